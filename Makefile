@@ -1,0 +1,120 @@
+# make          build build/warpwalk, with the CUDA kernels if nvcc is on the PATH
+# make run      install missing packages, build, and open the menu
+# make test     install missing packages, build, and run every test (SUITE=name for some)
+# make benches  build the benchmarks of tests/bench into build/bench
+# make lint     clang-format and clang-tidy (FILES=... for some)
+# Variables: CUDA=0 leaves the CUDA kernels out; CUDA_ARCHS lists the cards to compile for.
+
+BUILD      ?= build
+NVCC       ?= nvcc
+CUDA       ?= $(if $(shell command -v $(NVCC)),1,0)
+CUDA_ARCHS ?= 75 80 90
+CFLAGS     ?= -O2 -g
+NVCCFLAGS  ?= -O3 -lineinfo
+JOBS       ?= $(shell nproc)
+
+LIBRARIES     := ncursesw sqlite3 libzstd zlib jansson
+RUN_PACKAGES  := gcc g++ libc6-dev pkg-config libncurses-dev libsqlite3-dev libzstd-dev zlib1g-dev \
+                 libjansson-dev
+TEST_PACKAGES := $(RUN_PACKAGES) libcmocka-dev libvterm-dev ncurses-term
+LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy libomp-dev
+
+OBJ := $(BUILD)/$(if $(filter 1,$(CUDA)),cuda,cpu)
+find = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
+objects = $(patsubst %,$(OBJ)/%.o,$(1))
+
+FOLDERS := boards graphs kernels engine tui
+SOURCES := $(filter-out tui/main.c,$(call find,$(FOLDERS),*.c)) \
+           $(if $(filter 1,$(CUDA)),$(call find,$(FOLDERS),*.cu))
+# Sources in a folder named sized/ are compiled twice: for 64-bit and for 128-bit boards.
+SIZED   := $(foreach source,$(SOURCES),$(if $(findstring /sized/,$(source)),$(source)))
+# Each of these becomes `const char embedded_PATH[]`, ending in a NUL, and `const uint64_t
+# embedded_PATH_size`, where PATH has `_` for every character but letters and digits.
+EMBEDDED := $(wildcard graphs/samples/* boards/samples/* kernels/*/*.cu engine/search/weights.zst)
+PRODUCT := $(call objects,$(SOURCES) $(SIZED:=.wide) $(EMBEDDED:=.embedded))
+BENCHES := $(wildcard tests/bench/*.c)
+SUPPORT := $(call objects,$(call find,tests/support,*.c))
+SUITES  := $(call objects,$(call find,tests,test_*.c) tests/main.c)
+
+DEFINES  := -I. -D_GNU_SOURCE -DWARPWALK_CUDA=$(CUDA)
+C_OPTIONS = -std=c11 $(DEFINES) $(filter-out -D_XOPEN_SOURCE%,$(shell pkg-config --cflags $(LIBRARIES))) \
+            -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror -fopenmp -pthread
+CU_OPTIONS = -std=c++17 $(DEFINES) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
+             $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+             -gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS))
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -fopenmp -pthread -lm
+TEST_LDLIBS = $(shell pkg-config --libs cmocka vterm) -lutil
+ifeq ($(CUDA),1)
+LDLIBS += -L$(dir $(realpath $(shell command -v $(NVCC))))../lib64 -lcudart_static -lstdc++ -ldl -lrt
+endif
+
+.PHONY: all run test tests benches lint format clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/warpwalk
+tests: all $(BUILD)/tests
+benches: all $(BENCHES:tests/bench/%.c=$(BUILD)/bench/%)
+
+run:
+	@sh .ci/packages $(RUN_PACKAGES)
+	@$(MAKE) --no-print-directory -j$(JOBS) all
+	@$(BUILD)/warpwalk
+
+test:
+	@sh .ci/packages $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory -j$(JOBS) tests
+	@$(BUILD)/tests $(SUITE)
+
+FILES ?= $(call find,$(FOLDERS) tests,*.[ch]) $(call find,$(FOLDERS) tests,*.cu*)
+lint:
+	@sh .ci/packages $(LINT_PACKAGES)
+	@clang-format --dry-run --Werror $(FILES)
+	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P$(JOBS) -I{} clang-tidy --quiet {} -- \
+	    $(C_OPTIONS) -fno-caret-diagnostics
+
+format:
+	@clang-format -i $(FILES)
+
+clean:
+	rm -rf $(BUILD)
+
+# Changes only when CUDA does, so that the programs are linked again.
+$(BUILD)/configuration: FORCE
+	@mkdir -p $(@D)
+	@echo 'CUDA=$(CUDA)' | cmp -s - $@ || echo 'CUDA=$(CUDA)' >$@
+
+$(OBJ)/libwarpwalk.a: $(PRODUCT)
+	@rm -f $@
+	@$(AR) qcsT $@ $^
+
+link = @mkdir -p $(@D); echo '  LINK $@'; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o %.a,$^) $(LDLIBS)
+LINKED := $(OBJ)/libwarpwalk.a $(BUILD)/configuration
+
+$(BUILD)/warpwalk: $(OBJ)/tui/main.c.o $(LINKED)
+	$(link)
+$(BUILD)/tests: $(SUITES) $(SUPPORT) $(LINKED)
+	$(link) $(TEST_LDLIBS)
+$(BUILD)/bench/%: $(OBJ)/tests/bench/%.c.o $(SUPPORT) $(LINKED)
+	$(link) $(TEST_LDLIBS)
+
+compile_c = @mkdir -p $(@D); echo '  CC   $<'; $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+compile_cu = @mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) $(CU_OPTIONS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+
+$(OBJ)/%.c.o: %.c
+	$(compile_c)
+$(OBJ)/%.c.wide.o: %.c
+	$(compile_c) -DBOARD_WIDE=1
+$(OBJ)/%.cu.o: %.cu
+	$(compile_cu)
+$(OBJ)/%.cu.wide.o: %.cu
+	$(compile_cu) -DBOARD_WIDE=1
+
+$(OBJ)/%.embedded.o: %
+	@mkdir -p $(@D)
+	@name=embedded_$$(printf %s '$<' | tr -c A-Za-z0-9 _); printf '%s\n' \
+	    '.section .rodata' ".globl $$name, $${name}_size" '.balign 8' \
+	    "$${name}_size: .quad 1f - $$name" "$$name: .incbin \"$<\"" '1: .byte 0' \
+	    '.section .note.GNU-stack,"",%progbits' | $(CC) -x assembler -c - -o $@
+
+-include $(call find,$(OBJ),*.d)

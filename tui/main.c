@@ -1,0 +1,6 @@
+/* The program's entry point. */
+#include "engine/failure.h"
+
+int main(void) {
+    return STATUS_INPUT;
+}
