@@ -1,0 +1,29 @@
+/* Lists of numbers to sort: their types, and reading and writing them as text. */
+#pragma once
+
+#include "graphs/read.h"
+
+typedef enum { NUMBER_AUTO, NUMBER_F32, NUMBER_F64, NUMBER_I32, NUMBER_I64 } NumberType;
+
+enum { NUMBERS_MAX_COUNT = 1 << 30 };
+
+typedef struct {
+    NumberType type; /* never NUMBER_AUTO */
+    size_t count;
+    void *values; /* float, double, int32_t or int64_t */
+} Numbers;
+
+size_t number_size(NumberType type);
+void numbers_free(Numbers *numbers);
+
+/* Reads numbers separated by white space, commas or semicolons; `text` is as for graph_read.
+ * NUMBER_AUTO picks the first of i32, i64, f32 and f64 that keeps every value as it was written. */
+bool numbers_read(const char *text, size_t size, NumberType type, Numbers *numbers,
+                  ReadReport *report);
+
+typedef struct {
+    char text[32];
+} NumberText;
+
+/* The shortest text that reads back as values[index]: "3.5", "-0", "inf", "nan". */
+NumberText number_text(NumberType type, const void *values, size_t index);
