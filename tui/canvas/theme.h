@@ -1,0 +1,50 @@
+/* Colours. Drawing code names a role, a place on the ramp or a category, and the theme says how
+ * that looks in full colour and on a terminal with eight. */
+#pragma once
+
+#include <stdint.h>
+
+/* A role below, or a value from one of the color_ functions. */
+typedef uint32_t Color;
+
+enum {
+    COLOR_KEEP, /* as a background: leave the cell's own. As a foreground: COLOR_TEXT. */
+    COLOR_BACKGROUND,
+    COLOR_SURFACE,   /* a background just off the page: title bar, dialogs, the tiles at work */
+    COLOR_SELECTION, /* a stronger background: the chosen row, the pivot tile */
+    COLOR_BORDER,    /* frames, grid lines, edges that play no part */
+    COLOR_MUTED,
+    COLOR_TEXT,
+    COLOR_BRIGHT,
+    COLOR_ACCENT,  /* cyan: keys, focus, progress */
+    COLOR_CHANGED, /* orange: what this launch changed */
+    COLOR_ACTIVE,  /* blue: what this launch works on */
+    COLOR_PIVOT,   /* violet: what it reads from */
+    COLOR_CURSOR,  /* the cursor, and what it selects elsewhere */
+    COLOR_GOOD,    /* green: settled, proved, found. Never the only contrast to COLOR_BAD. */
+    COLOR_WARNING,
+    COLOR_BAD,
+    COLOR_BOARD, /* the Othello board's two felts, its lines and its discs */
+    COLOR_BOARD_ALTERNATE,
+    COLOR_BOARD_LINE,
+    COLOR_DISC_BLACK,
+    COLOR_DISC_WHITE,
+    COLOR_ROLES,
+};
+
+enum { COLOR_CATEGORIES = 12 };
+
+/* The heat ramp, which rises in lightness from 0 to 1. */
+Color color_ramp(double level);
+/* Hues that are easy to tell apart. They repeat after COLOR_CATEGORIES. */
+Color color_category(uint64_t index);
+/* `from` at 0 and `to` at 1, for fades and tints. With eight colours, the nearer of the two. */
+Color color_mix(Color from, Color to, double amount);
+/* A foreground that can be read on `background`. */
+Color color_readable_on(Color background);
+
+/* For back ends. */
+uint32_t color_rgb(Color color); /* 0xRRGGBB */
+int color_basic(Color color);    /* the ANSI colour, 0 to 7 */
+int color_indexed(Color color);  /* the nearest of xterm's colours 16 to 255 */
+double color_lightness(Color color);
