@@ -1,0 +1,117 @@
+/* The theme's colours, and arithmetic on them. */
+#include "tui/canvas/theme.h"
+
+#include <math.h>
+
+enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
+enum { RAMP_STOPS = 17, BASIC_SHIFT = 24, COMPUTED = 1 << 28 };
+
+/* A colour that is not a role holds its own look on both kinds of terminal. */
+#define SHADE(rgb, basic) ((Color)(COMPUTED | (basic) << BASIC_SHIFT | (rgb)))
+
+typedef struct {
+    Color roles[COLOR_ROLES];
+    Color ramp[RAMP_STOPS];
+    Color categories[COLOR_CATEGORIES];
+} Theme;
+
+/* All of these are among xterm's 256 colours, so most terminals show them exactly. */
+static const Theme dark = {
+    .roles =
+        {
+            [COLOR_KEEP] = SHADE(0xd0d0d0, WHITE),
+            [COLOR_BACKGROUND] = SHADE(0x121212, BLACK),
+            [COLOR_SURFACE] = SHADE(0x262626, BLACK),
+            [COLOR_SELECTION] = SHADE(0x444444, BLUE),
+            [COLOR_BORDER] = SHADE(0x585858, BLUE),
+            [COLOR_MUTED] = SHADE(0x949494, WHITE),
+            [COLOR_TEXT] = SHADE(0xd0d0d0, WHITE),
+            [COLOR_BRIGHT] = SHADE(0xffffff, WHITE),
+            [COLOR_ACCENT] = SHADE(0x5fd7d7, CYAN),
+            [COLOR_CHANGED] = SHADE(0xffaf5f, YELLOW),
+            [COLOR_ACTIVE] = SHADE(0x5fafff, CYAN),
+            [COLOR_PIVOT] = SHADE(0xaf87ff, MAGENTA),
+            [COLOR_CURSOR] = SHADE(0xffffff, WHITE),
+            [COLOR_GOOD] = SHADE(0x87d787, GREEN),
+            [COLOR_WARNING] = SHADE(0xffd75f, YELLOW),
+            [COLOR_BAD] = SHADE(0xff5f87, RED),
+            [COLOR_BOARD] = SHADE(0x00875f, GREEN),
+            [COLOR_BOARD_ALTERNATE] = SHADE(0x008751, GREEN),
+            [COLOR_BOARD_LINE] = SHADE(0x005f5f, BLACK),
+            [COLOR_DISC_BLACK] = SHADE(0x080808, BLACK),
+            [COLOR_DISC_WHITE] = SHADE(0xeeeeee, WHITE),
+        },
+    /* The path of viridis, from violet through teal to yellow. */
+    .ramp = {SHADE(0x5f005f, BLUE), SHADE(0x5f0087, BLUE), SHADE(0x5f00af, BLUE),
+             SHADE(0x005f87, BLUE), SHADE(0x005faf, MAGENTA), SHADE(0x008787, MAGENTA),
+             SHADE(0x0087af, MAGENTA), SHADE(0x00af87, GREEN), SHADE(0x00afaf, GREEN),
+             SHADE(0x5faf87, GREEN), SHADE(0x00d787, CYAN), SHADE(0x5fd75f, CYAN),
+             SHADE(0x87d75f, CYAN), SHADE(0xafd75f, YELLOW), SHADE(0xd7d75f, YELLOW),
+             SHADE(0xd7ff5f, YELLOW), SHADE(0xffff5f, YELLOW)},
+    .categories = {SHADE(0x5fafff, CYAN), SHADE(0xffaf5f, YELLOW), SHADE(0xff87d7, MAGENTA),
+                   SHADE(0x5fd7af, GREEN), SHADE(0xaf87ff, BLUE), SHADE(0xff5f5f, RED),
+                   SHADE(0xffff87, YELLOW), SHADE(0x87ffff, CYAN), SHADE(0xafd75f, GREEN),
+                   SHADE(0xd7af87, RED), SHADE(0x5f87d7, BLUE), SHADE(0xd75faf, MAGENTA)},
+};
+
+static const Theme *const theme = &dark;
+
+static Color resolve(Color color) {
+    return color < COLOR_ROLES ? theme->roles[color] : color;
+}
+
+static double unit(double value) {
+    return fmin(fmax(value, 0), 1);
+}
+
+static int channel(Color color, int index) {
+    return (int)(resolve(color) >> 8 * index & 0xff);
+}
+
+uint32_t color_rgb(Color color) {
+    return resolve(color) & 0xffffff;
+}
+
+int color_basic(Color color) {
+    return (int)(resolve(color) >> BASIC_SHIFT & 7);
+}
+
+double color_lightness(Color color) {
+    return (0.299 * channel(color, 2) + 0.587 * channel(color, 1) + 0.114 * channel(color, 0)) / 255;
+}
+
+Color color_ramp(double level) {
+    return theme->ramp[lround(unit(level) * (RAMP_STOPS - 1))];
+}
+
+Color color_category(uint64_t index) {
+    return theme->categories[index % COLOR_CATEGORIES];
+}
+
+Color color_mix(Color from, Color to, double amount) {
+    amount = unit(amount);
+    uint32_t rgb = 0;
+    for (int i = 0; i < 3; i++)
+        rgb |= (uint32_t)lround(channel(from, i) * (1 - amount) + channel(to, i) * amount) << 8 * i;
+    return SHADE(rgb, (uint32_t)color_basic(amount < 0.5 ? from : to));
+}
+
+Color color_readable_on(Color background) {
+    return color_lightness(background) > 0.45 ? SHADE(0x080808, BLACK) : SHADE(0xffffff, WHITE);
+}
+
+/* xterm has a 6x6x6 cube of the levels 0, 95, 135 ... 255, and then 24 greys 8, 18 ... 238. */
+int color_indexed(Color color) {
+    int mean = (channel(color, 0) + channel(color, 1) + channel(color, 2)) / 3;
+    int grey = mean < 3 ? 0 : mean > 238 ? 23 : (mean - 3) / 10;
+    int cube = 0, cube_error = 0, grey_error = 0;
+    for (int i = 2; i >= 0; i--) {
+        int value = channel(color, i);
+        int step = value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40;
+        int off_cube = value - (step ? 55 + 40 * step : 0), off_grey = value - (8 + 10 * grey);
+        cube = cube * 6 + step;
+        cube_error += off_cube * off_cube;
+        grey_error += off_grey * off_grey;
+    }
+    return grey_error < cube_error ? 232 + grey : 16 + cube;
+}
