@@ -47,8 +47,8 @@ char *surface_text(const Surface *surface) {
 }
 
 Canvas canvas_area(Canvas canvas, int x, int y, int width, int height) {
-    Canvas area = {canvas.surface,        canvas.x + x,            canvas.y + y,
-                   width < 0 ? 0 : width, height < 0 ? 0 : height, canvas.clip};
+    Canvas area = {canvas.surface,          canvas.x + x, canvas.y + y, width < 0 ? 0 : width,
+                   height < 0 ? 0 : height, canvas.clip};
     int right = canvas.clip.x + canvas.clip.width, bottom = canvas.clip.y + canvas.clip.height;
     area.clip.x = clamp(area.x, canvas.clip.x, right);
     area.clip.y = clamp(area.y, canvas.clip.y, bottom);
@@ -133,7 +133,7 @@ void canvas_fill(Canvas canvas, uint32_t glyph, Style style) {
                        style);
 }
 
-void canvas_tint(Canvas canvas, Color background) {
+void canvas_tint(Canvas canvas, Ink background) {
     for (int y = canvas.clip.y; y < canvas.clip.y + canvas.clip.height; y++)
         for (int x = canvas.clip.x; x < canvas.clip.x + canvas.clip.width; x++)
             canvas.surface->cells[y * canvas.surface->width + x].style.background = background;

@@ -18,21 +18,21 @@ enum {
 };
 
 typedef struct {
-    Color foreground, background;
+    Ink foreground, background;
     unsigned attributes;
 } Style;
 
-static inline Style style_plain(Color foreground) {
+static inline Style style_plain(Ink foreground) {
     return (Style){foreground, COLOR_KEEP, 0};
 }
-static inline Style style_bold(Color foreground) {
+static inline Style style_bold(Ink foreground) {
     return (Style){foreground, COLOR_KEEP, STYLE_BOLD};
 }
-static inline Style style_on(Color foreground, Color background) {
+static inline Style style_on(Ink foreground, Ink background) {
     return (Style){foreground, background, 0};
 }
 /* Text on a patch of `background` that stands out on every terminal: cursors, badges. */
-static inline Style style_marked(Color background) {
+static inline Style style_marked(Ink background) {
     return (Style){color_readable_on(background), background, STYLE_STANDOUT};
 }
 
@@ -93,4 +93,4 @@ Cell *canvas_cell(Canvas canvas, int x, int y);
 void canvas_put(Canvas canvas, int x, int y, uint32_t glyph, Style style);
 void canvas_fill(Canvas canvas, uint32_t glyph, Style style);
 /* Changes the background and keeps the glyphs. */
-void canvas_tint(Canvas canvas, Color background);
+void canvas_tint(Canvas canvas, Ink background);

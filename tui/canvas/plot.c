@@ -2,6 +2,7 @@
 #include "tui/canvas/plot.h"
 
 #include <math.h>
+#include <stddef.h>
 
 enum { BRAILLE = 0x2800 };
 
@@ -9,7 +10,7 @@ int plot_pixel_rows(Canvas canvas) {
     return canvas.surface->ascii || canvas.surface->palette == PALETTE_NONE ? 1 : 2;
 }
 
-static void plot_shade(Canvas canvas, int x, int y, Color color) {
+static void plot_shade(Canvas canvas, int x, int y, Ink color) {
     static const uint32_t shades[2][6] = {U" ·░▒▓█", U" .:+*#"};
     double page = color_lightness(COLOR_BACKGROUND);
     double contrast = fabs(color_lightness(color) - page) / fmax(page, 1 - page);
@@ -18,7 +19,7 @@ static void plot_shade(Canvas canvas, int x, int y, Color color) {
                style_on(color_mix(color, color_readable_on(color), 0.3), color));
 }
 
-void plot_pixel(Canvas canvas, int x, int y, Color color) {
+void plot_pixel(Canvas canvas, int x, int y, Ink color) {
     if (plot_pixel_rows(canvas) == 1) {
         plot_shade(canvas, x, y, color);
         return;
@@ -26,8 +27,8 @@ void plot_pixel(Canvas canvas, int x, int y, Color color) {
     const Cell *cell = y < 0 ? NULL : canvas_cell(canvas, x, y / 2);
     if (!cell)
         return;
-    Color halves[2] = {cell->glyph == U'▀' ? cell->style.foreground : cell->style.background,
-                       cell->style.background};
+    Ink halves[2] = {cell->glyph == U'▀' ? cell->style.foreground : cell->style.background,
+                     cell->style.background};
     halves[y % 2] = color;
     canvas_put(canvas, x, y / 2, U'▀', style_on(halves[0], halves[1]));
 }
@@ -40,21 +41,21 @@ static int eighths(Canvas canvas, double fraction, int cells) {
     return unit * (int)fmax(1, round(fmin(fraction, 1) * cells * 8 / unit));
 }
 
-void plot_bar_up(Canvas canvas, double fraction, Color color) {
+void plot_bar_up(Canvas canvas, double fraction, Ink color) {
     int length = eighths(canvas, fraction, canvas.height);
     canvas_fill(canvas_cut_bottom(&canvas, length / 8), U'█', style_plain(color));
     if (length % 8)
         canvas_fill(canvas_cut_bottom(&canvas, 1), U'▁' + length % 8 - 1, style_plain(color));
 }
 
-void plot_bar_right(Canvas canvas, double fraction, Color color) {
+void plot_bar_right(Canvas canvas, double fraction, Ink color) {
     int length = eighths(canvas, fraction, canvas.width);
     canvas_fill(canvas_cut_left(&canvas, length / 8), U'█', style_plain(color));
     if (length % 8)
         canvas_fill(canvas_cut_left(&canvas, 1), U'█' + 8 - length % 8, style_plain(color));
 }
 
-static void put_dot(Canvas canvas, int x, int y, Color color, uint32_t ascii) {
+static void put_dot(Canvas canvas, int x, int y, Ink color, uint32_t ascii) {
     static const uint8_t bits[DOT_COLUMNS][DOT_ROWS] = {{0x01, 0x02, 0x04, 0x40},
                                                         {0x08, 0x10, 0x20, 0x80}};
     const Cell *cell = x < 0 || y < 0 ? NULL : canvas_cell(canvas, x / DOT_COLUMNS, y / DOT_ROWS);
@@ -66,7 +67,7 @@ static void put_dot(Canvas canvas, int x, int y, Color color, uint32_t ascii) {
                style_plain(color));
 }
 
-void plot_dot(Canvas canvas, int x, int y, Color color) {
+void plot_dot(Canvas canvas, int x, int y, Ink color) {
     put_dot(canvas, x, y, color, '.');
 }
 
@@ -88,7 +89,7 @@ static uint32_t stroke(double dx, double dy) {
     return fabs(dx) < 0.25 * fabs(dy) ? '|' : dx * dy > 0 ? '\\' : '/';
 }
 
-void plot_line(Canvas canvas, double x0, double y0, double x1, double y1, Color color) {
+void plot_line(Canvas canvas, double x0, double y0, double x1, double y1, Ink color) {
     double dx = x1 - x0, dy = y1 - y0, span[2] = {0, 1};
     double left = (canvas.clip.x - canvas.x) * DOT_COLUMNS;
     double top = (canvas.clip.y - canvas.y) * DOT_ROWS;

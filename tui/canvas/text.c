@@ -182,7 +182,8 @@ Canvas text_panel(Canvas canvas, const char *title, bool focused) {
     canvas_put(canvas, 0, bottom, U'╰', line);
     canvas_put(canvas, right, bottom, U'╯', line);
     if (title && *title && canvas.width > 4) {
-        Canvas gap = canvas_area(canvas, 1, 0, (int)fmin(text_width(canvas, title) + 2, right - 1), 1);
+        Canvas gap =
+            canvas_area(canvas, 1, 0, (int)fmin(text_width(canvas, title) + 2, right - 1), 1);
         canvas_fill(gap, ' ', line);
         text_fit(gap, 1, 0, gap.width - 2, ALIGN_LEFT,
                  focused ? style_bold(COLOR_ACCENT) : style_plain(COLOR_MUTED), title);

@@ -7,12 +7,12 @@ enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
 enum { RAMP_STOPS = 17, BASIC_SHIFT = 24, COMPUTED = 1 << 28 };
 
 /* A colour that is not a role holds its own look on both kinds of terminal. */
-#define SHADE(rgb, basic) ((Color)(COMPUTED | (basic) << BASIC_SHIFT | (rgb)))
+#define SHADE(rgb, basic) ((Ink)(COMPUTED | (basic) << BASIC_SHIFT | (rgb)))
 
 typedef struct {
-    Color roles[COLOR_ROLES];
-    Color ramp[RAMP_STOPS];
-    Color categories[COLOR_CATEGORIES];
+    Ink roles[COLOR_ROLES];
+    Ink ramp[RAMP_STOPS];
+    Ink categories[COLOR_CATEGORIES];
 } Theme;
 
 /* All of these are among xterm's 256 colours, so most terminals show them exactly. */
@@ -56,7 +56,7 @@ static const Theme dark = {
 
 static const Theme *const theme = &dark;
 
-static Color resolve(Color color) {
+static Ink resolve(Ink color) {
     return color < COLOR_ROLES ? theme->roles[color] : color;
 }
 
@@ -64,31 +64,32 @@ static double unit(double value) {
     return fmin(fmax(value, 0), 1);
 }
 
-static int channel(Color color, int index) {
+static int channel(Ink color, int index) {
     return (int)(resolve(color) >> 8 * index & 0xff);
 }
 
-uint32_t color_rgb(Color color) {
+uint32_t color_rgb(Ink color) {
     return resolve(color) & 0xffffff;
 }
 
-int color_basic(Color color) {
+int color_basic(Ink color) {
     return (int)(resolve(color) >> BASIC_SHIFT & 7);
 }
 
-double color_lightness(Color color) {
-    return (0.299 * channel(color, 2) + 0.587 * channel(color, 1) + 0.114 * channel(color, 0)) / 255;
+double color_lightness(Ink color) {
+    return (0.299 * channel(color, 2) + 0.587 * channel(color, 1) + 0.114 * channel(color, 0)) /
+           255;
 }
 
-Color color_ramp(double level) {
+Ink color_ramp(double level) {
     return theme->ramp[lround(unit(level) * (RAMP_STOPS - 1))];
 }
 
-Color color_category(uint64_t index) {
+Ink color_category(uint64_t index) {
     return theme->categories[index % COLOR_CATEGORIES];
 }
 
-Color color_mix(Color from, Color to, double amount) {
+Ink color_mix(Ink from, Ink to, double amount) {
     amount = unit(amount);
     uint32_t rgb = 0;
     for (int i = 0; i < 3; i++)
@@ -96,12 +97,12 @@ Color color_mix(Color from, Color to, double amount) {
     return SHADE(rgb, (uint32_t)color_basic(amount < 0.5 ? from : to));
 }
 
-Color color_readable_on(Color background) {
+Ink color_readable_on(Ink background) {
     return color_lightness(background) > 0.45 ? SHADE(0x080808, BLACK) : SHADE(0xffffff, WHITE);
 }
 
 /* xterm has a 6x6x6 cube of the levels 0, 95, 135 ... 255, and then 24 greys 8, 18 ... 238. */
-int color_indexed(Color color) {
+int color_indexed(Ink color) {
     int mean = (channel(color, 0) + channel(color, 1) + channel(color, 2)) / 3;
     int grey = mean < 3 ? 0 : mean > 238 ? 23 : (mean - 3) / 10;
     int cube = 0, cube_error = 0, grey_error = 0;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 /* A role below, or a value from one of the color_ functions. */
-typedef uint32_t Color;
+typedef uint32_t Ink;
 
 enum {
     COLOR_KEEP, /* as a background: leave the cell's own. As a foreground: COLOR_TEXT. */
@@ -35,16 +35,16 @@ enum {
 enum { COLOR_CATEGORIES = 12 };
 
 /* The heat ramp, which rises in lightness from 0 to 1. */
-Color color_ramp(double level);
+Ink color_ramp(double level);
 /* Hues that are easy to tell apart. They repeat after COLOR_CATEGORIES. */
-Color color_category(uint64_t index);
+Ink color_category(uint64_t index);
 /* `from` at 0 and `to` at 1, for fades and tints. With eight colours, the nearer of the two. */
-Color color_mix(Color from, Color to, double amount);
+Ink color_mix(Ink from, Ink to, double amount);
 /* A foreground that can be read on `background`. */
-Color color_readable_on(Color background);
+Ink color_readable_on(Ink background);
 
 /* For back ends. */
-uint32_t color_rgb(Color color); /* 0xRRGGBB */
-int color_basic(Color color);    /* the ANSI colour, 0 to 7 */
-int color_indexed(Color color);  /* the nearest of xterm's colours 16 to 255 */
-double color_lightness(Color color);
+uint32_t color_rgb(Ink color); /* 0xRRGGBB */
+int color_basic(Ink color);    /* the ANSI colour, 0 to 7 */
+int color_indexed(Ink color);  /* the nearest of xterm's colours 16 to 255 */
+double color_lightness(Ink color);
