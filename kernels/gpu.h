@@ -1,0 +1,54 @@
+/* The CUDA runtime behind a C header, on the default stream of the calling thread's card.
+ *
+ * A call that fails returns false or NULL, and gpu_error then says why. A build without CUDA has
+ * these functions too, and they all fail, so only calls into .cu files need `#if WARPWALK_CUDA`. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+    char name[256];
+    size_t memory;
+    int major, minor; /* compute capability */
+    int multiprocessors;
+} GpuCard;
+
+/* Why the latest failed call of this thread failed. */
+const char *gpu_error(void);
+
+/* The first of these starts CUDA, which can take a second. */
+bool gpu_count(int *count);
+bool gpu_describe(int index, GpuCard *card);
+/* Makes a card this thread's, and checks that the kernels of this build can run on it. */
+bool gpu_select(int index);
+
+bool gpu_free_memory(size_t *bytes);
+void *gpu_allocate(size_t bytes); /* not cleared; NULL only on failure, even for 0 bytes */
+void gpu_free(void *memory);
+void *gpu_allocate_pinned(size_t bytes); /* host memory that copies quickly */
+void gpu_free_pinned(void *memory);
+
+/* Between host and device memory in any direction, after the launches so far. */
+bool gpu_copy(void *to, const void *from, size_t bytes);
+bool gpu_fill(void *memory, int byte, size_t bytes);
+
+/* Whether the launches since the last check were accepted. It does not wait for them. */
+bool gpu_check(void);
+/* gpu_check, after waiting for every launch to end. */
+bool gpu_wait(void);
+
+typedef struct GpuEvent GpuEvent;
+GpuEvent *gpu_event_create(void);
+void gpu_event_destroy(GpuEvent *event); /* harmless on NULL */
+bool gpu_event_record(GpuEvent *event);
+/* Waits for `end`. */
+bool gpu_event_seconds(GpuEvent *start, GpuEvent *end, double *seconds);
+
+#ifdef __cplusplus
+}
+#endif
