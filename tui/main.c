@@ -1,6 +1,57 @@
-/* The program's entry point. */
-#include "engine/failure.h"
+/* The program's entry point: runs the command, and turns its outcome into an exit status. */
+#include <errno.h>
+#include <omp.h>
+#include <signal.h>
+#include <string.h>
 
-int main(void) {
-    return STATUS_INPUT;
+#include "engine/files.h"
+#include "tui/cli/help.h"
+#include "tui/cli/print.h"
+#include "tui/cli/progress.h"
+
+static void end_by_signal(int number) {
+    files_remove_unfinished();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void clean_up_on_signals(void) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        if (signal(numbers[i], end_by_signal) == SIG_IGN)
+            signal(numbers[i], SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is a write error */
+}
+
+static bool run(const Options *options, Failure *failure) {
+    if (options->given & FLAG(HELP)) {
+        help_print(options->command);
+        return true;
+    }
+    if (options->given & FLAG(VERSION)) {
+        help_print_version();
+        return true;
+    }
+    if (!options->command->run)
+        return fail(failure, STATUS_INPUT, "this command is not built yet");
+    if (options->threads)
+        omp_set_num_threads(options->threads);
+    return options->command->run(options, failure);
+}
+
+int main(int argc, char **argv) {
+    Options options;
+    Failure failure = {0};
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    clean_up_on_signals();
+    bool done = options_parse(argc, argv, &options, &failure) && run(&options, &failure);
+    progress_clear();
+    if (fflush(stdout) || ferror(stdout))
+        done =
+            fail(&failure, STATUS_SYSTEM, "cannot write to standard output: %s", strerror(errno));
+    if (done)
+        return STATUS_OK;
+    if (*failure.message)
+        print_failure("%s", failure.message);
+    return (int)(failure.status ? failure.status : STATUS_SYSTEM);
 }

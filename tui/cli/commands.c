@@ -1,0 +1,56 @@
+/* Every command, with the flags that apply to it. */
+#include "tui/cli/commands.h"
+
+#define COMPUTE (FLAG(DEVICE) | FLAG(KERNEL) | FLAG(THREADS) | FLAG(MEMORY))
+#define SCREEN (FLAG(ASCII) | FLAG(NO_MOUSE))
+#define GRAPH (FLAG(FORMAT) | FLAG(DIRECTED) | FLAG(UNDIRECTED) | FLAG(DUPLICATES) | FLAG(HEADER))
+#define BATCH                                                                                      \
+    (COMPUTE | FLAG(OUTPUT) | FLAG(SEED) | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) | FLAG(ASCII))
+#define POSITION (FLAG(SIZE) | FLAG(MOVES) | FLAG(GAME))
+#define LIMITS (FLAG(DEPTH) | FLAG(TIME))
+#define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
+#define WATCH                                                                                      \
+    (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(PATH) |    \
+     FLAG(REVERSE) | FLAG(TYPE))
+
+const Command commands[] = {
+    {"", "[FILE]", "the menu, or open a graph, a game or a trace", NULL, 0, 1,
+     .flags = WATCH | PLAYER, .plain_kernels = true},
+    {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search", NULL, 1, 2,
+     .flags = WATCH | LIMITS | FLAG(VERIFY), .plain_kernels = true},
+    {"replay", "RUN.wwt", "step through a saved run", NULL, 1, 1, .flags = SCREEN},
+    {"play", "[GAME]", "play Othello", NULL, 0, 1,
+     .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED) | FLAG(FORMAT)},
+
+    {"apsp", "GRAPH", "shortest paths between all pairs of vertices", NULL, 1, 1,
+     .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH),
+     .details = "-o writes the distances: FILE.csv with names, FILE.npy for NumPy, or else n\n"
+                "lines of n fields with INF where there is no path. A negative cycle is named,\n"
+                "and the exit status is then 1."},
+    {"mst", "GRAPH", "minimum spanning forest", NULL, 1, 1, .flags = BATCH | GRAPH,
+     .details = "Direction is ignored. -o writes the forest as an edge list, or as FILE.csv."},
+    {"triangles", "GRAPH", "count triangles", NULL, 1, 1, .flags = BATCH | GRAPH,
+     .details = "Direction is ignored. -o writes each vertex's triangles and clustering\n"
+                "coefficient, as text or as FILE.csv."},
+    {"sort", "[FILE]", "sort numbers", NULL, 0, 1, .flags = BATCH | FLAG(REVERSE) | FLAG(TYPE),
+     .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
+                "0, positive numbers, inf, nan."},
+
+    {"solve", "[FILE.obf]", "solve Othello positions, exactly unless limited", NULL, 0, 1,
+     .flags = COMPUTE | POSITION | LIMITS | FLAG(FORMAT) | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) |
+              FLAG(ASCII)},
+    {"analyze", "GAME", "every move's score, the best move and the loss", NULL, 0, 1,
+     .flags = COMPUTE | POSITION | LIMITS | FLAG(FORMAT) | FLAG(JSON) | FLAG(ASCII)},
+    {"games", "FILE", "replay every game in a file: players, moves, result", NULL, 1, 1,
+     .flags = FLAG(SIZE) | FLAG(GAME) | FLAG(FORMAT) | FLAG(DEVICE) | FLAG(JSON) | FLAG(ASCII)},
+    {"perft", "DEPTH", "count the lines of play of a given length", NULL, 1, 1,
+     .flags = COMPUTE | FLAG(SIZE) | FLAG(MOVES) | FLAG(VERIFY) | FLAG(JSON) | FLAG(ASCII)},
+    {"gtp", "", "be an engine for Quarry and other GTP programs", NULL, 0, 0,
+     .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SIZE) | FLAG(SEED)},
+    {"nboard", "", "be an engine for NBoard", NULL, 0, 0,
+     .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SEED)},
+
+    {"devices", "", "list what can compute, and why a GPU cannot", NULL, 0, 0,
+     .flags = FLAG(THREADS) | FLAG(JSON) | FLAG(ASCII)},
+    {0},
+};

@@ -1,0 +1,27 @@
+/* The table of commands, from which they are both started and described. */
+#pragma once
+
+#include "tui/cli/options.h"
+
+/* A command is true if it is done. Otherwise main prints the failure's message, unless that is
+ * empty, and exits with its status. */
+typedef bool CommandFunction(const Options *options, Failure *failure);
+
+typedef struct Command {
+    const char *name;      /* "" for plain `warpwalk [FILE]` */
+    const char *arguments; /* "GRAPH" */
+    const char *summary;
+    CommandFunction *run;
+    int least_arguments, most_arguments;
+    FlagSet flags;
+    bool plain_kernels;  /* by default, instead of the tuned ones */
+    const char *details; /* more for COMMAND --help, in lines of at most 80 columns; or NULL */
+} Command;
+
+/* The first has no name, and a row of zeros ends them. */
+extern const Command commands[];
+
+CommandFunction command_open, command_watch, command_replay;
+CommandFunction command_apsp, command_mst, command_triangles, command_sort, command_devices;
+CommandFunction command_play, command_solve, command_analyze, command_games, command_perft;
+CommandFunction command_gtp, command_nboard;

@@ -1,0 +1,209 @@
+/* Every flag, and how each kind of value is read. */
+#include "tui/cli/flags.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/search/level.h"
+
+static bool refuse(const Flag *flag, const char *wanted, const char *word, Failure *failure) {
+    return fail(failure, STATUS_INPUT, "%s takes %s, not '%s'", flag->name, wanted, word);
+}
+
+/* Reads a plain decimal at `*text` and moves past it. */
+static bool take_decimal(const char **text, double *value) {
+    size_t length = strspn(*text, "0123456789.");
+    char *end;
+    *value = strtod(*text, &end);
+    bool whole = length && end == *text + length;
+    *text = end;
+    return whole;
+}
+
+bool options_integer(const char *what, const char *text, int least, int most, int *value,
+                     Failure *failure) {
+    char *end;
+    long long number = strtoll(text, &end, 10);
+    if (end == text || *end || number < least || number > most)
+        return fail(failure, STATUS_INPUT, "%s takes a whole number from %d to %d, not '%s'", what,
+                    least, most, text);
+    *value = (int)number;
+    return true;
+}
+
+#define PARSER(name)                                                                               \
+    static bool name(const Flag *flag, const char *const *words, void *member, Failure *failure)
+
+PARSER(parse_switch) {
+    (void)flag, (void)words, (void)failure;
+    *(bool *)member = true;
+    return true;
+}
+
+/* A switch that sets an enumeration. */
+PARSER(parse_constant) {
+    (void)words, (void)failure;
+    *(int *)member = flag->least;
+    return true;
+}
+
+PARSER(parse_words) {
+    for (int i = 0; i < flag_word_count(flag); i++) {
+        if (!*words[i])
+            return refuse(flag, flag->value, "", failure);
+        ((const char **)member)[i] = words[i];
+    }
+    return true;
+}
+
+PARSER(parse_moves) {
+    (void)flag, (void)failure;
+    *(const char **)member = words[0]; /* none at all is the start position */
+    return true;
+}
+
+PARSER(parse_integer) {
+    return options_integer(flag->name, words[0], flag->least, flag->most, member, failure);
+}
+
+PARSER(parse_choice) {
+    const char *choice = flag->value;
+    for (int value = flag->least; *choice; value++) {
+        size_t length = strcspn(choice, "|");
+        if (strlen(words[0]) == length && !strncasecmp(words[0], choice, length)) {
+            *(int *)member = value;
+            return true;
+        }
+        choice += length + (choice[length] == '|');
+    }
+    return refuse(flag, flag->value, words[0], failure);
+}
+
+PARSER(parse_seed) {
+    char *end;
+    errno = 0;
+    *(uint64_t *)member = strtoull(words[0], &end, 10);
+    return (isdigit((unsigned char)*words[0]) && !*end && !errno) ||
+           refuse(flag, "a whole number from 0 to 2^64 - 1", words[0], failure);
+}
+
+PARSER(parse_seconds) {
+    const char *rest = words[0];
+    double *seconds = member;
+    return (take_decimal(&rest, seconds) && (!*rest || !strcmp(rest, "s")) && *seconds > 0 &&
+            *seconds <= 1e6) ||
+           refuse(flag, "seconds, above 0 and up to 1000000", words[0], failure);
+}
+
+PARSER(parse_memory) {
+    static const char units[] = "KMGT";
+    const char *rest = words[0];
+    double bytes;
+    bool valid = take_decimal(&rest, &bytes);
+    const char *unit = *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit) {
+        bytes *= (double)((size_t)1 << 10 * (unit - units + 1));
+        rest += tolower((unsigned char)rest[1]) == 'i' ? 2 : 1;
+    }
+    if (!valid || (*rest && strcasecmp(rest, "B") != 0) || bytes < 1 || bytes > 0x1p60)
+        return refuse(flag, "a size such as 512M or 8G", words[0], failure);
+    *(size_t *)member = (size_t)bytes;
+    return true;
+}
+
+PARSER(parse_size) {
+    char *rest;
+    long width = strtol(words[0], &rest, 10);
+    long height = tolower((unsigned char)*rest) == 'x' ? strtol(rest + 1, &rest, 10) : width;
+    SizeOption size = {(int)width, (int)height};
+    if (*rest || size.width != width || size.height != height ||
+        !position_size_valid(size.width, size.height))
+        return refuse(flag, "even sides from 4 to 10, such as 8x8", words[0], failure);
+    *(SizeOption *)member = size;
+    return true;
+}
+
+PARSER(parse_clock) {
+    const char *rest = words[0];
+    double minutes, increment = 0;
+    bool valid = take_decimal(&rest, &minutes);
+    if (valid && *rest == '+') {
+        rest++;
+        valid = take_decimal(&rest, &increment);
+    }
+    if (!valid || *rest || minutes <= 0 || minutes > 1440 || increment > 3600)
+        return refuse(flag, "minutes (up to 1440) and seconds a move (up to 3600), such as 5+3",
+                      words[0], failure);
+    *(ClockOption *)member = (ClockOption){minutes * 60, increment};
+    return true;
+}
+
+#define ROW(name_, value_, help_, parser, member, ...)                                             \
+    {                                                                                              \
+        .name = (name_), .value = (value_), .help = (help_), .parse = (parser),                    \
+        .offset = offsetof(Options, member), __VA_ARGS__                                           \
+    }
+
+const Flag flags[FLAG_COUNT] = {
+    [FLAG_OUTPUT] = ROW("--output", "FILE", "write the full result to FILE (- is standard output)",
+                        parse_words, output, .alias = "-o"),
+    [FLAG_TILE] = ROW("--tile", "N", "side of a Floyd-Warshall tile, 1 to 64", parse_integer, tile,
+                      .least = 1, .most = 64),
+    [FLAG_PATH] =
+        ROW("--path", "FROM TO", "the shortest route between two vertices", parse_words, path),
+    [FLAG_REVERSE] = ROW("--reverse", NULL, "sort largest first", parse_switch, reverse),
+    [FLAG_TYPE] = ROW("--type", "f32|f64|i32|i64", "type of the keys (default: the smallest exact)",
+                      parse_choice, input.number_type, .least = NUMBER_F32),
+    [FLAG_SIZE] = ROW("--size", "WxH", "board, with even sides from 4 to 10 (default: 8x8)",
+                      parse_size, size),
+    [FLAG_MOVES] = ROW("--moves", "f5d6...", "the position after these moves", parse_moves, moves),
+    [FLAG_GAME] = ROW("--game", "N", "which game of the file, from 1", parse_integer, game,
+                      .least = 1, .most = INT_MAX),
+    [FLAG_LEVEL] = ROW("--level", "1..10", "the engine's strength", parse_integer, level,
+                       .least = LEVEL_WEAKEST, .most = LEVEL_STRONGEST),
+    [FLAG_COLOR] =
+        ROW("--color", "black|white|both|none", "the side that you play", parse_choice, color),
+    [FLAG_CLOCK] =
+        ROW("--clock", "M+S", "M minutes each, and S more seconds a move", parse_clock, clock),
+    [FLAG_DEPTH] = ROW("--depth", "N", "look at most N moves ahead", parse_integer, depth,
+                       .least = 1, .most = BOARD_MAX_SQUARES),
+    [FLAG_TIME] = ROW("--time", "S", "think at most S seconds a position", parse_seconds, time),
+    [FLAG_FORMAT] = ROW("--format", "NAME", "the file's format (default: told from its content)",
+                        parse_words, input.graph.format),
+    [FLAG_DIRECTED] = ROW("--directed", NULL, "take edges as one-way, whatever the file says",
+                          parse_constant, input.graph.direction, .least = DIRECTION_DIRECTED),
+    [FLAG_UNDIRECTED] = ROW("--undirected", NULL, "take edges as two-way", parse_constant,
+                            input.graph.direction, .least = DIRECTION_UNDIRECTED),
+    [FLAG_DUPLICATES] =
+        ROW("--duplicates", "lightest|last", "which repeated edge counts (default: lightest)",
+            parse_choice, input.graph.duplicates),
+    [FLAG_HEADER] = ROW("--header", "auto|yes|no", "whether an edge list starts with its counts",
+                        parse_choice, input.graph.header),
+    [FLAG_SEED] = ROW("--seed", "N", "seed of whatever is random", parse_seed, input.seed),
+    [FLAG_DEVICE] = ROW("--device", "auto|gpu|cpu",
+                        "where to compute (auto: a GPU if there is one)", parse_choice, device),
+    [FLAG_KERNEL] = ROW("--kernel", "plain|tuned", "the textbook kernels or the fast ones",
+                        parse_choice, kernel),
+    [FLAG_THREADS] = ROW("--threads", "N", "CPU threads (default: one a core)", parse_integer,
+                         threads, .least = 1, .most = 1024),
+    [FLAG_MEMORY] =
+        ROW("--memory", "SIZE", "memory budget, such as 512M or 8G", parse_memory, memory),
+    [FLAG_VERIFY] =
+        ROW("--verify", NULL, "check the answer with another algorithm", parse_switch, verify),
+    [FLAG_TRACE] = ROW("--trace", "RUN.wwt", "save every launch, for replay", parse_words, trace),
+    [FLAG_JSON] = ROW("--json", NULL, "print one JSON object a line", parse_switch, json),
+    [FLAG_ASCII] = ROW("--ascii", NULL, "draw with ASCII characters only", parse_switch, ascii),
+    [FLAG_NO_MOUSE] =
+        ROW("--no-mouse", NULL, "leave the mouse to the terminal", parse_switch, no_mouse),
+    [FLAG_HELP] = {.name = "--help", .alias = "-h", .help = "show this help"},
+    [FLAG_VERSION] = {.name = "--version", .help = "show the version"},
+};
+
+int flag_word_count(const Flag *flag) {
+    if (!flag->value)
+        return 0;
+    return strchr(flag->value, ' ') ? 2 : 1;
+}

@@ -1,0 +1,21 @@
+/* The table of flags, from which they are both parsed and described. */
+#pragma once
+
+#include "tui/cli/options.h"
+
+typedef struct Flag {
+    const char *name;  /* "--tile" */
+    const char *alias; /* "-o", or NULL */
+    const char *value; /* "N", "FROM TO" or "plain|tuned"; NULL if it takes none */
+    const char *help;
+    /* Stores the flag's words in `member`, which lies `offset` bytes into the Options. */
+    bool (*parse)(const struct Flag *flag, const char *const *words, void *member,
+                  Failure *failure);
+    size_t offset;
+    int least, most; /* the range of a number; for a choice, `least` is what the first one means */
+} Flag;
+
+extern const Flag flags[FLAG_COUNT];
+
+/* How many words follow the flag. */
+int flag_word_count(const Flag *flag);

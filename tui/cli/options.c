@@ -1,0 +1,119 @@
+/* Splits the command line into a command, its arguments and its flags. */
+#include "tui/cli/options.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "engine/search/level.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/flags.h"
+
+typedef struct {
+    char **next; /* the words not yet read; they end in NULL */
+    Options *options;
+    Failure *failure;
+} Parser;
+
+static bool is_named(const char *name, const char *word, size_t length) {
+    return name && strlen(name) == length && !strncmp(name, word, length);
+}
+
+static const Flag *find_flag(const char *word, size_t length) {
+    for (const Flag *flag = flags; flag < flags + FLAG_COUNT; flag++)
+        if (is_named(flag->name, word, length) || is_named(flag->alias, word, length))
+            return flag;
+    return NULL;
+}
+
+static bool take_flag(Parser *parser, const char *word) {
+    size_t length = strcspn(word, "=");
+    const Flag *flag = find_flag(word, length);
+    if (!flag)
+        return fail(parser->failure, STATUS_INPUT, "there is no flag %.*s; see warpwalk --help",
+                    (int)length, word);
+    const char *words[2] = {0};
+    int count = 0, wanted = flag_word_count(flag);
+    if (word[length])
+        words[count++] = word + length + 1;
+    if (count > wanted)
+        return fail(parser->failure, STATUS_INPUT, "%s takes no value", flag->name);
+    while (count < wanted && *parser->next && strncmp(*parser->next, "--", 2) != 0)
+        words[count++] = *parser->next++;
+    if (count < wanted)
+        return fail(parser->failure, STATUS_INPUT, "%.*s needs a value: %.*s %s", (int)length, word,
+                    (int)length, word, flag->value);
+    parser->options->given |= (FlagSet)1 << (flag - flags);
+    return !flag->parse ||
+           flag->parse(flag, words, (char *)parser->options + flag->offset, parser->failure);
+}
+
+static bool take_command(Options *options, const char *word) {
+    if (options->command != commands || options->argument_count)
+        return false;
+    if (!strcmp(word, "help")) {
+        options->given |= FLAG(HELP);
+        return true;
+    }
+    for (const Command *command = commands + 1; command->name; command++)
+        if (!strcmp(command->name, word))
+            options->command = command;
+    return options->command != commands;
+}
+
+static bool take_words(Parser *parser) {
+    Options *options = parser->options;
+    bool flags_ended = false;
+    while (*parser->next) {
+        const char *word = *parser->next++;
+        if (!flags_ended && !strcmp(word, "--")) {
+            flags_ended = true;
+        } else if (!flags_ended && word[0] == '-' && word[1] && !isdigit((unsigned char)word[1])) {
+            if (!take_flag(parser, word))
+                return false;
+        } else if ((flags_ended || !take_command(options, word)) &&
+                   options->argument_count < OPTIONS_MAX_ARGUMENTS) {
+            options->arguments[options->argument_count++] = word;
+        }
+    }
+    return true;
+}
+
+static bool check_arguments(const Options *options, Failure *failure) {
+    const Command *command = options->command;
+    if (options->argument_count < command->least_arguments)
+        return fail(failure, STATUS_INPUT, "%s needs %s; see warpwalk %s --help", command->name,
+                    command->arguments, command->name);
+    if (options->argument_count <= command->most_arguments)
+        return true;
+    if (command == commands)
+        return fail(failure, STATUS_INPUT, "there is no command '%s'; see warpwalk --help",
+                    options->arguments[0]);
+    return fail(failure, STATUS_INPUT, "'%s' is one argument too many; see warpwalk %s --help",
+                options->arguments[command->most_arguments], command->name);
+}
+
+static bool check_flags(const Options *options, Failure *failure) {
+    const Command *command = options->command;
+    FlagSet stray = options->given & ~command->flags;
+    if (stray) {
+        const char *name = flags[__builtin_ctzll(stray)].name;
+        if (command == commands)
+            return fail(failure, STATUS_INPUT, "%s needs a command; see warpwalk --help", name);
+        return fail(failure, STATUS_INPUT, "%s does not apply to %s; see warpwalk %s --help", name,
+                    command->name, command->name);
+    }
+    if ((options->given & FLAG(DIRECTED)) && (options->given & FLAG(UNDIRECTED)))
+        return fail(failure, STATUS_INPUT, "give either --directed or --undirected, not both");
+    return true;
+}
+
+bool options_parse(int argc, char **argv, Options *options, Failure *failure) {
+    *options = (Options){.command = commands, .size = {8, 8}, .level = LEVEL_DEFAULT};
+    if (!take_words(&(Parser){argv + (argc > 0), options, failure}))
+        return false;
+    if (!(options->given & FLAG(KERNEL)))
+        options->kernel = options->command->plain_kernels ? 0 : 1;
+    if (options->given & (FLAG(HELP) | FLAG(VERSION)))
+        return true;
+    return check_arguments(options, failure) && check_flags(options, failure);
+}

@@ -1,0 +1,92 @@
+/* The command line, parsed. To add a flag: a FlagId and a member here, and a row in flags.c. */
+#pragma once
+
+#include "boards/position.h"
+#include "engine/input.h"
+
+typedef enum {
+    FLAG_OUTPUT,
+    FLAG_TILE,
+    FLAG_PATH,
+    FLAG_REVERSE,
+    FLAG_TYPE,
+    FLAG_SIZE,
+    FLAG_MOVES,
+    FLAG_GAME,
+    FLAG_LEVEL,
+    FLAG_COLOR,
+    FLAG_CLOCK,
+    FLAG_DEPTH,
+    FLAG_TIME,
+    FLAG_FORMAT,
+    FLAG_DIRECTED,
+    FLAG_UNDIRECTED,
+    FLAG_DUPLICATES,
+    FLAG_HEADER,
+    FLAG_SEED,
+    FLAG_DEVICE,
+    FLAG_KERNEL,
+    FLAG_THREADS,
+    FLAG_MEMORY,
+    FLAG_VERIFY,
+    FLAG_TRACE,
+    FLAG_JSON,
+    FLAG_ASCII,
+    FLAG_NO_MOUSE,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_COUNT
+} FlagId;
+
+/* A set of flags, as in FLAG(TILE) | FLAG(PATH). */
+typedef uint64_t FlagSet;
+#define FLAG(name) ((FlagSet)1 << FLAG_##name)
+
+/* Which colours the person plays. */
+typedef enum { PLAY_BLACK, PLAY_WHITE, PLAY_BOTH, PLAY_NONE } PlayColor;
+
+typedef struct {
+    int width, height;
+} SizeOption;
+
+typedef struct {
+    double seconds, increment; /* 5+3 is 300 and 3 */
+} ClockOption;
+
+enum { OPTIONS_MAX_ARGUMENTS = 4 };
+
+/* A flag that was not given leaves its member zero, except where a default is named. */
+typedef struct Options {
+    const struct Command *command;
+    const char *arguments[OPTIONS_MAX_ARGUMENTS]; /* the words after the command; NULL past them */
+    int argument_count;
+    FlagSet given; /* as in `options->given & FLAG(SEED)` */
+
+    InputOptions input; /* --format --directed --undirected --duplicates --header --type --seed */
+    int device;         /* 0 auto, 1 gpu, 2 cpu */
+    int kernel;         /* the command's default, unless given */
+    int threads;        /* already passed to OpenMP */
+    size_t memory;
+    bool verify, json, ascii, no_mouse;
+    const char *trace, *output;
+
+    int tile;
+    const char *path[2];
+    bool reverse;
+
+    SizeOption size; /* 8x8 */
+    const char *moves;
+    int game;  /* from 1 */
+    int level; /* LEVEL_DEFAULT */
+    PlayColor color;
+    ClockOption clock;
+    int depth;
+    double time; /* in seconds */
+} Options;
+
+/* Finds the command and checks its flags and the number of its arguments. */
+bool options_parse(int argc, char **argv, Options *options, Failure *failure);
+
+/* Reads an argument as a whole number from `least` to `most`; `what` names it in the error. */
+bool options_integer(const char *what, const char *text, int least, int most, int *value,
+                     Failure *failure);
