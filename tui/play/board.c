@@ -1,0 +1,261 @@
+/* Draws the Othello board. */
+#include "tui/play/board.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "tui/canvas/text.h"
+#include "tui/play/disc.h"
+
+enum { MARGIN = 3 }; /* columns for the row numbers */
+
+typedef enum { LOOK_FELT, LOOK_RULED, LOOK_COMPACT } Look;
+
+typedef struct {
+    Look look;
+    int step_x, step_y; /* from one square to the next */
+    int top;            /* the first row of squares */
+    int width, height;
+} Shape;
+
+static bool has_felt(Canvas canvas) {
+    return canvas.surface->palette == PALETTE_FULL && !canvas.surface->ascii;
+}
+
+static Shape choose_shape(Canvas canvas, int columns, int rows) {
+    bool felt = has_felt(canvas);
+    for (int step_y = (canvas.height - 1) / rows; step_y >= 2; step_y--)
+        for (int step_x = 2 * step_y + felt; step_x >= 2 * step_y; step_x--) {
+            int width = MARGIN + columns * step_x + 1 + felt, height = rows * step_y + 1;
+            bool spare_row = height < canvas.height;
+            if (width <= canvas.width)
+                return (Shape){felt ? LOOK_FELT : LOOK_RULED, step_x, step_y,
+                               1 + (spare_row && !felt),      width,  height + spare_row};
+        }
+    int step_x = MARGIN + 3 * columns <= canvas.width ? 3 : 2;
+    return (Shape){LOOK_COMPACT, step_x, 1, 1, MARGIN + columns * step_x, rows + 1};
+}
+
+BoardPicture board_picture(const Position *position) {
+    return (BoardPicture){.position = *position,
+                          .legal = position_moves(position),
+                          .last = MOVE_NONE,
+                          .suggested = MOVE_NONE,
+                          .cursor = MOVE_NONE};
+}
+
+void board_measure(Canvas canvas, const Position *position, int *width, int *height) {
+    Shape shape = choose_shape(canvas, position->width, position->height);
+    *width = shape.width;
+    *height = shape.height;
+}
+
+static Ink disc_ink(Color color) {
+    return color == BLACK ? COLOR_DISC_BLACK : COLOR_DISC_WHITE;
+}
+
+static uint32_t disc_glyph(Canvas canvas, Color color) {
+    if (canvas.surface->ascii)
+        return color == BLACK ? 'X' : 'O';
+    return color == WHITE && canvas.surface->palette == PALETTE_NONE ? U'○' : U'●';
+}
+
+/* The face that a disc shows, and how wide it looks, from 0 (edge on) to 1. */
+typedef struct {
+    Color color;
+    double width;
+} Face;
+
+static int distance(int a, int b) {
+    int across = abs(square_column(a) - square_column(b)),
+        down = abs(square_row(a) - square_row(b));
+    return across > down ? across : down;
+}
+
+/* Discs turn in a wave that spreads from the move. */
+static Face face_of(const BoardPicture *picture, int square) {
+    Color color = position_at(&picture->position, square);
+    if (!squares_has(picture->turning, square))
+        return (Face){color, 1};
+    double delay = fmin(0.1 * (distance(square, picture->last) - 1), 0.4);
+    double side = cos(M_PI * fmin(fmax((picture->turned - delay) / 0.6, 0), 1));
+    return (Face){side > 0 ? color_other(color) : color, fabs(side)};
+}
+
+static void draw_round(Canvas square, double scale, double width, Ink ink) {
+    double rows = square.height / 2.0 * scale, columns = fmin(2.1 * rows, square.width / 2.0);
+    disc_draw(square, fmax(columns * width, 0.45), rows, ink);
+}
+
+/* For surfaces on which a disc cannot be told by a patch of colour. */
+static void draw_lettered(Canvas square, Face face) {
+    int width = (int)fmax(2, round(square.width * face.width));
+    Canvas disc = canvas_centered(square, width, square.height);
+    uint32_t glyph = disc_glyph(square, face.color);
+    if (!square.surface->ascii) {
+        text_panel(disc, NULL, false);
+        return;
+    }
+    for (int y = 0; y < disc.height; y++) {
+        int indent = disc.height == 2 || y == 0 || y == disc.height - 1 ? 2 : 1;
+        indent -= disc.height == 2;
+        for (int x = indent; x < disc.width - indent; x++)
+            if (face.color == BLACK || y == 0 || y == disc.height - 1 || x == indent ||
+                x == disc.width - indent - 1)
+                canvas_put(disc, x, y, glyph, style_on(disc_ink(face.color), disc_ink(face.color)));
+            else
+                canvas_put(disc, x, y, ' ', style_on(disc_ink(face.color), disc_ink(face.color)));
+    }
+}
+
+static void put_middle(Canvas square, uint32_t glyph, Style style) {
+    canvas_put(square, square.width / 2, (square.height - 1) / 2, glyph, style);
+}
+
+static void draw_disc(Canvas square, Face face) {
+    const Surface *surface = square.surface;
+    Ink ink = disc_ink(face.color);
+    if (square.height == 1)
+        put_middle(square, face.width < 0.5 ? U'│' : disc_glyph(square, face.color),
+                   face.color == WHITE ? style_bold(ink) : style_plain(ink));
+    else if (surface->ascii || (surface->palette == PALETTE_NONE && face.color == WHITE))
+        draw_lettered(square, face);
+    else
+        draw_round(square, has_felt(square) ? 0.86 : 0.98, face.width, ink);
+}
+
+static void draw_note(Canvas square, const SquareNote *note) {
+    int top = (square.height - 1 - (note->detail[0] != 0)) / 2;
+    Style quiet = style_plain(color_mix(COLOR_BOARD, COLOR_DISC_WHITE, 0.6));
+    text_draw(square, (square.width - text_width(square, note->text) + 1) / 2, top, note->style,
+              note->text);
+    text_draw(square, (square.width - text_width(square, note->detail) + 1) / 2, top + 1, quiet,
+              note->detail);
+}
+
+static void draw_empty(Canvas square, Look look, const BoardPicture *picture, int at) {
+    bool legal = squares_has(picture->legal, at), suggested = at == picture->suggested;
+    Ink ink = disc_ink(picture->position.mover);
+    if (picture->notes && picture->notes[at].text[0])
+        draw_note(square, &picture->notes[at]);
+    else if (look == LOOK_FELT && legal && at == picture->cursor)
+        draw_round(square, 0.55, 1, ink);
+    else if (look == LOOK_FELT && (legal || suggested))
+        draw_round(square, square.height == 2 ? 0.27 : 0.2, 1,
+                   suggested ? ink : color_mix(COLOR_BOARD, ink, 0.45));
+    else if (suggested)
+        put_middle(square, U'◆', style_bold(ink));
+    else if (legal)
+        put_middle(square, look == LOOK_COMPACT ? '+' : U'·', style_bold(ink));
+    else if (look == LOOK_COMPACT)
+        put_middle(square, U'·', style_plain(COLOR_BOARD_LINE));
+}
+
+static Ink felt_ink(Look look, const BoardPicture *picture, int at) {
+    if (at == picture->cursor)
+        return color_mix(COLOR_BOARD, COLOR_ACCENT, 0.7);
+    if (at == picture->suggested)
+        return color_mix(COLOR_BOARD, COLOR_PIVOT, 0.85);
+    if (at == picture->last)
+        return color_mix(COLOR_BOARD, COLOR_CHANGED, 0.7);
+    bool odd = (square_column(at) + square_row(at)) % 2;
+    return odd && look != LOOK_RULED ? COLOR_BOARD_ALTERNATE : COLOR_BOARD;
+}
+
+/* Marks a square where tints do not show, on the lines beside it unless it has room inside. */
+static void draw_brackets(Canvas board, Canvas square, const char *pair, bool inside) {
+    int left = square.x - board.x - !inside, right = left + square.width + (inside ? -1 : 1);
+    for (int y = square.y - board.y; y < square.y - board.y + square.height; y++) {
+        canvas_put(board, left, y, (uint32_t)pair[0], style_bold(COLOR_BRIGHT));
+        canvas_put(board, right, y, (uint32_t)pair[1], style_bold(COLOR_BRIGHT));
+    }
+}
+
+static Canvas square_canvas(Canvas board, const Shape *shape, int at) {
+    int line = shape->look == LOOK_RULED;
+    return canvas_area(board, MARGIN + line + square_column(at) * shape->step_x,
+                       shape->top + square_row(at) * shape->step_y, shape->step_x - line,
+                       shape->step_y - line);
+}
+
+static void draw_square(Canvas board, const Shape *shape, const BoardPicture *picture, int at) {
+    Canvas square = square_canvas(board, shape, at);
+    canvas_fill(square, ' ', style_on(COLOR_TEXT, felt_ink(shape->look, picture, at)));
+    if (position_at(&picture->position, at) == NOBODY)
+        draw_empty(square, shape->look, picture, at);
+    else
+        draw_disc(square, face_of(picture, at));
+}
+
+static void draw_mark(Canvas board, const Shape *shape, const BoardPicture *picture, int at,
+                      const char *pair) {
+    if (!squares_has(position_squares(&picture->position), at) || has_felt(board))
+        return;
+    Canvas square = square_canvas(board, shape, at);
+    bool noted = picture->notes && picture->notes[at].text[0];
+    square.width += square.width == 2;
+    draw_brackets(board, square, pair, square.height == 1 && !noted);
+}
+
+static void draw_rules(Canvas board, const Shape *shape, int columns, int rows) {
+    static const uint32_t joints[3][4] = {U"┌┬┐", U"├┼┤", U"└┴┘"};
+    int right = columns * shape->step_x, bottom = rows * shape->step_y;
+    for (int y = 0; y <= bottom; y++)
+        for (int x = 0; x <= right; x++) {
+            bool across = y % shape->step_y == 0, down = x % shape->step_x == 0;
+            uint32_t joint = joints[(y > 0) + (y == bottom)][(x > 0) + (x == right)];
+            if (across || down)
+                canvas_put(board, MARGIN + x, shape->top - 1 + y,
+                           !down     ? U'─'
+                           : !across ? U'│'
+                                     : joint,
+                           style_on(COLOR_BOARD_LINE, COLOR_BOARD));
+        }
+}
+
+static void draw_labels(Canvas board, const Shape *shape, const BoardPicture *picture) {
+    int cursor = picture->cursor;
+    for (int column = 0; column < picture->position.width; column++) {
+        Canvas square = square_canvas(board, shape, square_at(column, 0));
+        bool lit = cursor >= 0 && square_column(cursor) == column;
+        canvas_put(board, square.x - board.x + square.width / 2, 0, (uint32_t)('a' + column),
+                   lit ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_MUTED));
+    }
+    for (int row = 0; row < picture->position.height; row++) {
+        Canvas square = square_canvas(board, shape, square_at(0, row));
+        bool lit = cursor >= 0 && square_row(cursor) == row;
+        text_print(board, 0, square.y - board.y + (square.height - 1) / 2,
+                   lit ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_MUTED), "%2d", row + 1);
+    }
+}
+
+BoardLayout board_draw(Canvas canvas, const BoardPicture *picture) {
+    int columns = picture->position.width, rows = picture->position.height;
+    Shape shape = choose_shape(canvas, columns, rows);
+    Canvas board = canvas_centered(canvas, shape.width, shape.height);
+    if (shape.look == LOOK_FELT)
+        canvas_fill(board, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
+    if (shape.look == LOOK_RULED)
+        draw_rules(board, &shape, columns, rows);
+    draw_labels(board, &shape, picture);
+    for (Squares left = position_squares(&picture->position); left;)
+        draw_square(board, &shape, picture, squares_take(&left));
+    draw_mark(board, &shape, picture, picture->last, "()");
+    draw_mark(board, &shape, picture, picture->cursor, "[]");
+    Canvas squares =
+        canvas_area(board, MARGIN, shape.top, columns * shape.step_x, rows * shape.step_y);
+    return (BoardLayout){squares, shape.step_x, shape.step_y};
+}
+
+int board_square_at(const BoardLayout *layout, int x, int y) {
+    if (!canvas_locate(layout->squares, &x, &y))
+        return MOVE_NONE;
+    return square_at(x / layout->square_width, y / layout->square_height);
+}
+
+int board_draw_token(Canvas canvas, int x, int y, Color color) {
+    Canvas token = canvas_area(canvas, x, y, 3, 1);
+    canvas_fill(token, ' ', style_on(COLOR_TEXT, COLOR_BOARD));
+    draw_disc(token, (Face){color, 1});
+    return x + token.width;
+}
