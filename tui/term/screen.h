@@ -40,7 +40,7 @@ typedef struct {
     void (*handle)(void *state, const Event *event);
     void (*wait)(void *state, Wait *wait); /* optional; asked after each drawing */
     KeyTable keys[SCREEN_TABLES];
-    const char *about;         /* optional paragraph at the top of the help */
+    const char *about;         /* optional paragraph for the help */
     int min_width, min_height; /* of the window; 0 for 40x12 */
     bool overlay;              /* drawn over the screen that started it, which is dimmed */
     bool typing;               /* ? is a character, not the help */

@@ -24,6 +24,7 @@ double terminal_now(void);
 
 /* The rest is for the event loop. */
 void terminal_end(void);
+void terminal_hang_up(void);
 Canvas terminal_canvas(void); /* blank, at the present size */
 void terminal_show(void);
 void terminal_repaint(void);

@@ -4,6 +4,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "tui/canvas/canvas.h"
+
+/* Draws a dialog's frame in the middle of `canvas`. Returns the inside: this size, if it fits. */
+Canvas dialog_box(Canvas canvas, const char *title, int width, int height);
+
 typedef struct {
     char label[160];
     char detail[160]; /* quieter, on the right */
