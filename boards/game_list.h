@@ -3,14 +3,10 @@
  * engine/games/game_file.h opens files. */
 #pragma once
 
+#include "boards/formats/span.h"
 #include "boards/game.h"
 
 enum { GAME_LIST_MAX = 250000, GAME_PROBLEM_SIZE = 256 };
-
-typedef struct {
-    const char *data; /* need not end in a NUL */
-    size_t size;
-} Span;
 
 typedef struct {
     Span bytes;

@@ -3,17 +3,8 @@
  * that two running copies neither overwrite nor offer each other's game. */
 #pragma once
 
-#include <time.h>
-
-#include "boards/game.h"
 #include "engine/failure.h"
-
-typedef struct {
-    Game game; /* with its clocks */
-    int level;
-    bool human[2]; /* by Color: a person plays it, not the engine */
-    time_t saved;  /* when it was last written; only autosave_resume sets it */
-} SavedGame;
+#include "engine/games/saved_game.h"
 
 /* A claim on one file. Zeroed, it has none yet. */
 typedef struct {

@@ -1,0 +1,149 @@
+/* Builds the game that a reader is reading, and words its faults. */
+#include "boards/formats/reader.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "boards/notation.h"
+
+void reader_begin(Reader *reader) {
+    reader_end(reader);
+    Position start = position_start(reader->width, reader->height);
+    game_begin(&reader->entry.game, &start);
+    reader->entry.line = reader->line;
+    reader->entry.problem = NULL;
+    reader->open = true;
+    reader->games++;
+}
+
+void reader_set_start(Reader *reader, const Position *start) {
+    Game *game = &reader->entry.game;
+    if (game->plies)
+        reader_reject(reader, "the board is set up after moves were played");
+    else
+        game->start = game->position = *start;
+}
+
+void reader_end(Reader *reader) {
+    if (reader->open && !reader->stopped)
+        reader->stopped = !reader->visit(reader->context, &reader->entry);
+    reader->open = false;
+}
+
+Span reader_take(Reader *reader, size_t count) {
+    Span taken = span_take(&reader->rest, count);
+    const char *end = reader->rest.data + reader->rest.size;
+    for (const char *at = taken.data; at < reader->rest.data; at++)
+        reader->line += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    return taken;
+}
+
+static void reject(Reader *reader, int move_number, const char *cause) {
+    if (reader->entry.problem)
+        return;
+    char line[24] = "", move[24] = "";
+    if (reader->line)
+        snprintf(line, sizeof line, "line %d, ", reader->line);
+    if (move_number)
+        snprintf(move, sizeof move, ", move %d", move_number);
+    snprintf(reader->problem, sizeof reader->problem, "%sgame %d%s: %.180s", line, reader->games,
+             move, cause);
+    reader->entry.problem = reader->problem;
+}
+
+void reader_reject(Reader *reader, const char *format, ...) {
+    char cause[GAME_PROBLEM_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    reject(reader, 0, cause);
+}
+
+static int move_number(const Reader *reader) {
+    return game_moves_before(&reader->entry.game, GAME_MAX_PLIES) + 1;
+}
+
+enum { QUOTED_MAX = 16 };
+
+void reader_reject_move(Reader *reader, Span text) {
+    char quoted[GAME_NAME_SIZE], cause[GAME_PROBLEM_SIZE];
+    game_set_text(quoted, text.data, text.size < QUOTED_MAX ? text.size : QUOTED_MAX);
+    snprintf(cause, sizeof cause, "'%s%s' is not a move", quoted,
+             text.size > QUOTED_MAX ? "..." : "");
+    reject(reader, move_number(reader), cause);
+}
+
+void reader_reject_size(Reader *reader, Span text) {
+    char quoted[GAME_NAME_SIZE];
+    game_set_text(quoted, text.data, text.size);
+    reader_reject(reader, "size '%s' cannot be played: " NOTATION_SIZE_RULE, quoted);
+}
+
+/* The side of another square board on which a game could open with `move`, or 0. */
+static int side_opening_with(const Game *game, int move) {
+    Position usual = position_start(game->start.width, game->start.height);
+    if (!position_equal(&game->position, &usual))
+        return 0;
+    for (int side = BOARD_MIN_SIDE; side <= BOARD_MAX_SIDE; side += 2) {
+        Position other = position_start(side, side);
+        if (position_flips(&other, move))
+            return side;
+    }
+    return 0;
+}
+
+static void reject_illegal(Reader *reader, const Position *position, int move) {
+    char cause[GAME_PROBLEM_SIZE], hint[80] = "";
+    int side = side_opening_with(&reader->entry.game, move);
+    if (side)
+        snprintf(hint, sizeof hint, " (if the board is %dx%d, say so with --size)", side, side);
+    snprintf(cause, sizeof cause, "%s is illegal: %s%s", notation_move(move).text,
+             notation_why_illegal(position, move).text, hint);
+    reject(reader, move_number(reader), cause);
+}
+
+void reader_play(Reader *reader, Color color, int move) {
+    Game *game = &reader->entry.game;
+    /* Some programs close a game with a pass by each side. */
+    if (reader->entry.problem || (move == MOVE_PASS && position_over(&game->position)))
+        return;
+    Position position = game->position;
+    if (color == NOBODY && game_play(game, move))
+        return;
+    if (color != position.mover && !position_play(&position, MOVE_PASS) && color != NOBODY &&
+        !position_over(&position)) {
+        char cause[GAME_PROBLEM_SIZE];
+        snprintf(cause, sizeof cause, "%s plays %s, but it is %s's turn", notation_color(color),
+                 notation_move(move).text, notation_color(position.mover));
+        reject(reader, move_number(reader), cause);
+        return;
+    }
+    Position after = position;
+    if (position_play(&after, move))
+        game_play(game, move);
+    else
+        reject_illegal(reader, &position, move);
+}
+
+void reader_play_word(Reader *reader, Span word) {
+    while (word.size && !reader->entry.problem) {
+        int move;
+        size_t length = notation_scan_move(word.data, word.size, &move);
+        if (length)
+            reader_play(reader, NOBODY, move);
+        else
+            reader_reject_move(reader, word);
+        span_take(&word, length);
+    }
+}
+
+void reader_set_result(Reader *reader, Ending ending, double black_score) {
+    Game *game = &reader->entry.game;
+    if (reader->entry.problem || position_over(&game->position) ||
+        fabs(black_score) > game->start.width * game->start.height)
+        return;
+    game->ending = ending;
+    game->ending_score = (int)lround(black_score);
+}
