@@ -52,7 +52,7 @@ typedef struct {
 /* NULL on failure. `setup` and `failure` must outlive the run: later failures go there too. */
 Run *run_open(const RunSetup *setup, const RunKind *kind, Failure *failure);
 /* Waits for the device, completes the trace file, and frees the run with all its memory. False if
- * the run failed or was stopped. `report` may be NULL. */
+ * the run was stopped, or if `failure` holds one, the driver's own too. `report` may be NULL. */
 bool run_close(Run *run, RunReport *report);
 
 bool run_ok(const Run *run);

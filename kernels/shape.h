@@ -22,6 +22,9 @@ typedef struct {
 
 enum { SHAPE_BLOCK = 256 };
 
+/* A twin uses threads from this many items up: below it, waking them costs more than they save. */
+enum { TWIN_THREADS_FROM = 1 << 15 };
+
 /* One thread for each of `count` items: item i is thread i % 256 of block i / 256. */
 static inline Shape shape_for(size_t count) {
     uint32_t blocks = (uint32_t)((count + SHAPE_BLOCK - 1) / SHAPE_BLOCK);
@@ -32,6 +35,17 @@ static inline Shape shape_for(size_t count) {
 #ifdef __CUDACC__
 static inline dim3 dimensions(Extent extent) {
     return dim3(extent.x, extent.y, extent.z);
+}
+
+/* A step of a table of kernels, for a kernel whose one argument is its algorithm's data. */
+template <auto kernel, typename Data> static void launch_step(Shape shape, const Data *data) {
+    kernel<<<dimensions(shape.grid), dimensions(shape.block)>>>(*data);
+}
+
+/* CUDA loads a kernel at its first use, which would otherwise be timed as part of that launch. */
+template <typename... Kernels> static void load_kernels(Kernels... kernels) {
+    cudaFuncAttributes attributes;
+    (cudaFuncGetAttributes(&attributes, kernels), ...);
 }
 
 __device__ static inline uint32_t thread_index() {

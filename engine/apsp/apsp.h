@@ -2,8 +2,9 @@
 #pragma once
 
 #include "engine/run.h"
+#include "kernels/apsp/apsp.h" /* APSP_MAX_TILE, APSP_INFINITY_32 and _64 */
 
-enum { APSP_MAX_TILE = 64, APSP_DEFAULT_TILE = 32 };
+enum { APSP_DEFAULT_TILE = 32 };
 
 #define APSP_NO_PATH INT64_MAX
 
@@ -13,10 +14,6 @@ typedef struct {
     uint32_t n;
     bool wide;
 } Distances;
-
-/* How the cells say that there is no path. Two of these add up without overflow. */
-#define APSP_INFINITY_32 (INT32_MAX / 2)
-#define APSP_INFINITY_64 (INT64_MAX / 2)
 
 /* A length, or APSP_NO_PATH. */
 static inline int64_t distances_at(const Distances *distances, uint32_t from, uint32_t to) {

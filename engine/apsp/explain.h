@@ -49,7 +49,7 @@ typedef struct {
     uint32_t from, to;  /* the first of them, if there is any */
 } ApspChanges;
 
-/* Reads every active tile, so keep the answer for the frame. */
+/* Reads the whole matrix, so keep the answer for the frame. */
 ApspChanges apsp_changes(const ApspFrame *frame);
 
 /* The route that the cell stands for at this moment: it goes only through vertices that the cell

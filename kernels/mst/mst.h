@@ -26,7 +26,7 @@ typedef struct {
 typedef void MstStep(Shape shape, const MstData *data);
 
 typedef struct {
-    void (*prepare)(void); /* loads the kernels, so that this is not timed as a launch */
+    void (*prepare)(void); /* loads the kernels before any is timed; NULL for the twin */
     MstStep *vertex_edge, *color_edge, *hook, *jump, *recolor, *contract;
 } MstKernels;
 

@@ -12,14 +12,14 @@ typedef struct {
     uint32_t *degree, *first, *neighbors, *arc_triangles;
     uint64_t *arcs, *sorted, *block_sums, *total;
     uint64_t *vertex_triangles; /* NULL if nobody wants them */
-    void *sort_room;
-    size_t sort_bytes;
+    void *room;
+    size_t room_bytes;
 } TrianglesData;
 
 typedef void TrianglesStep(Shape shape, const TrianglesData *data);
 
 typedef struct {
-    /* Loads the kernels, so that this is not timed as a launch. Returns `sort_bytes`. */
+    /* Loads the kernels, so that this is not timed as a launch. Returns `room_bytes`. */
     size_t (*prepare)(uint32_t n, uint32_t m);
     const char *sort_name;
     TrianglesStep *degree, *orient, *sort, *adjacency, *intersect, *reduce, *total;

@@ -1,0 +1,57 @@
+/* The table of algorithms. */
+#include "engine/algorithm.h"
+
+#include <string.h>
+
+#include "engine/apsp/explain.h"
+#include "engine/mst/explain.h"
+#include "engine/mst/mst.h"
+#include "engine/sort/explain.h"
+#include "engine/sort/sort.h"
+#include "engine/triangles/explain.h"
+#include "engine/triangles/triangles.h"
+
+/* The least power of two that makes at most four tiles a side, or eight in a larger graph. */
+static int tile_to_watch(uint32_t vertices) {
+    uint32_t tile = 2, most = vertices <= 32 ? 4 : 8;
+    while (tile < APSP_DEFAULT_TILE && tile * most < vertices)
+        tile *= 2;
+    return (int)tile;
+}
+
+static bool run_apsp(const RunSetup *setup, const Job *job, Failure *failure) {
+    int tile = job->tile ? job->tile : tile_to_watch(job->graph->vertex_count);
+    return apsp_compute(setup, job->graph, tile, NULL, failure);
+}
+
+static bool run_sort(const RunSetup *setup, const Job *job, Failure *failure) {
+    return sort_compute(setup, job->numbers, job->reverse, NULL, failure);
+}
+
+static bool run_mst(const RunSetup *setup, const Job *job, Failure *failure) {
+    return mst_compute(setup, job->graph, NULL, failure);
+}
+
+static bool run_triangles(const RunSetup *setup, const Job *job, Failure *failure) {
+    return triangles_compute(setup, job->graph, true, NULL, failure);
+}
+
+static const Algorithm algorithms[] = {
+    {"apsp", "Floyd-Warshall", "shortest paths between all pairs", TAKES_GRAPH, true, run_apsp,
+     apsp_check},
+    {"sort", "Bitonic sort", "a network of comparisons", TAKES_NUMBERS, true, run_sort, sort_check},
+    {"mst", "Borůvka", "the minimum spanning forest", TAKES_GRAPH, true, run_mst, mst_check},
+    {"triangles", "Triangle counting", "by merging lists of neighbours", TAKES_GRAPH, true,
+     run_triangles, triangles_check},
+};
+
+const Algorithm *algorithm_at(int index) {
+    return (size_t)index < sizeof algorithms / sizeof *algorithms ? &algorithms[index] : NULL;
+}
+
+const Algorithm *algorithm_find(const char *name) {
+    for (int i = 0; algorithm_at(i); i++)
+        if (!strcmp(algorithms[i].name, name))
+            return &algorithms[i];
+    return NULL;
+}

@@ -1,0 +1,51 @@
+/* Checks a sort against qsort, comparing the values as numbers and not as bits. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/sort/sort.h"
+
+static int compare_reals(double a, double b) {
+    if (isnan(a) || isnan(b))
+        return !!isnan(a) - !!isnan(b);
+    return a == b ? !!signbit(b) - !!signbit(a) : a < b ? -1 : 1;
+}
+
+static int compare_integers(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}
+
+static int compare(const void *a, const void *b, void *type) {
+    switch (*(NumberType *)type) {
+    case NUMBER_F32:
+        return compare_reals(*(const float *)a, *(const float *)b);
+    case NUMBER_F64:
+        return compare_reals(*(const double *)a, *(const double *)b);
+    case NUMBER_I32:
+        return compare_integers(*(const int32_t *)a, *(const int32_t *)b);
+    default:
+        return compare_integers(*(const int64_t *)a, *(const int64_t *)b);
+    }
+}
+
+bool sort_verify(const Numbers *numbers, bool reverse, const SortResult *result, Failure *failure) {
+    NumberType type = numbers->type;
+    size_t count = numbers->count, size = number_size(type);
+    if (!count)
+        return true;
+    char *expected = malloc(count * size);
+    if (!expected)
+        return fail(failure, STATUS_SYSTEM, "out of memory");
+    qsort_r(memcpy(expected, numbers->values, count * size), count, size, compare, &type);
+    const char *found = result->sorted.values;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        size_t place = reverse ? count - 1 - i : i;
+        if (compare(found + i * size, expected + place * size, &type))
+            ok = fail(failure, STATUS_NEGATIVE, "value %zu of the result is %s, and qsort has %s",
+                      i + 1, number_text(type, found, i).text,
+                      number_text(type, expected, place).text);
+    }
+    free(expected);
+    return ok;
+}

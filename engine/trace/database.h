@@ -1,0 +1,18 @@
+/* What the writer and the reader of trace files share. docs/traces.md describes the format. */
+#pragma once
+
+#include <sqlite3.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { TRACE_APPLICATION_ID = 0x57574c4b /* "WWLK" */, TRACE_FORMAT_VERSION = 1 };
+
+/* Prepares a statement and binds its parameters, one for each letter of `types`: i for int64_t,
+ * d for double, t for text. NULL on failure. */
+sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...);
+/* Runs a statement from database_query that gives no rows, and frees it. */
+bool database_do(sqlite3_stmt *statement);
+/* The same for one that gives a single number. */
+bool database_number(sqlite3_stmt *statement, int64_t *number);
+/* Never NULL. */
+const char *database_text(sqlite3_stmt *statement, int column);

@@ -1,0 +1,179 @@
+/* Reads and compares the buffers of frames. */
+#include "engine/trace/frame.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "graphs/numbers.h"
+
+static const struct {
+    const char *name;
+    size_t size;
+} elements[ELEMENT_TYPE_COUNT] = {{"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2}, {"i32", 4},
+                                  {"u32", 4}, {"i64", 8}, {"u64", 8}, {"f32", 4}, {"f64", 8}};
+
+size_t element_size(ElementType type) {
+    return elements[type].size;
+}
+
+const char *element_name(ElementType type) {
+    return elements[type].name;
+}
+
+size_t buffer_count(const Buffer *buffer) {
+    return buffer->rows * buffer->columns;
+}
+
+size_t buffer_bytes(const Buffer *buffer) {
+    return buffer_count(buffer) * element_size(buffer->type);
+}
+
+double buffer_value(const Buffer *buffer, size_t index) {
+    switch (buffer->type) {
+    case ELEMENT_I8:
+        return ((const int8_t *)buffer->data)[index];
+    case ELEMENT_U8:
+        return ((const uint8_t *)buffer->data)[index];
+    case ELEMENT_I16:
+        return ((const int16_t *)buffer->data)[index];
+    case ELEMENT_U16:
+        return ((const uint16_t *)buffer->data)[index];
+    case ELEMENT_I32:
+        return ((const int32_t *)buffer->data)[index];
+    case ELEMENT_U32:
+        return ((const uint32_t *)buffer->data)[index];
+    case ELEMENT_I64:
+        return (double)((const int64_t *)buffer->data)[index];
+    case ELEMENT_U64:
+        return (double)((const uint64_t *)buffer->data)[index];
+    case ELEMENT_F32:
+        return ((const float *)buffer->data)[index];
+    default:
+        return ((const double *)buffer->data)[index];
+    }
+}
+
+ElementText buffer_text(const Buffer *buffer, size_t index) {
+    ElementText text;
+    NumberType floating = buffer->type == ELEMENT_F32 ? NUMBER_F32 : NUMBER_F64;
+    if (buffer->type == ELEMENT_F32 || buffer->type == ELEMENT_F64)
+        snprintf(text.text, sizeof text.text, "%s",
+                 number_text(floating, buffer->data, index).text);
+    else if (buffer->type == ELEMENT_I64)
+        snprintf(text.text, sizeof text.text, "%" PRId64, ((const int64_t *)buffer->data)[index]);
+    else if (buffer->type == ELEMENT_U64)
+        snprintf(text.text, sizeof text.text, "%" PRIu64, ((const uint64_t *)buffer->data)[index]);
+    else
+        snprintf(text.text, sizeof text.text, "%.0f", buffer_value(buffer, index));
+    return text;
+}
+
+static bool same_shape(const Buffer *a, const Buffer *b) {
+    return b && a->type == b->type && a->rows == b->rows && a->columns == b->columns;
+}
+
+bool buffer_changed(const Buffer *buffer, const Buffer *before, size_t index) {
+    size_t size = element_size(buffer->type), at = index * size;
+    return same_shape(buffer, before) &&
+           memcmp((const char *)buffer->data + at, (const char *)before->data + at, size) != 0;
+}
+
+static size_t count_differences(const void *a, const void *b, size_t count, size_t size) {
+    size_t differences = 0;
+#define COUNT_AS(Type)                                                                             \
+    if (size == sizeof(Type)) {                                                                    \
+        _Pragma("omp simd reduction(+ : differences)") for (size_t i = 0; i < count; i++)          \
+            differences += ((const Type *)a)[i] != ((const Type *)b)[i];                           \
+    }
+    COUNT_AS(uint8_t)
+    COUNT_AS(uint16_t)
+    COUNT_AS(uint32_t)
+    COUNT_AS(uint64_t)
+#undef COUNT_AS
+    return differences;
+}
+
+size_t buffer_count_changes(const Buffer *buffer, const Buffer *before) {
+    if (!same_shape(buffer, before) || buffer->data == before->data)
+        return 0;
+    return count_differences(buffer->data, before->data, buffer_count(buffer),
+                             element_size(buffer->type));
+}
+
+static const Buffer *find_buffer(const Buffer *buffers, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (!strcmp(buffers[i].name, name))
+            return &buffers[i];
+    return NULL;
+}
+
+const Buffer *frame_buffer(const Frame *frame, const char *name) {
+    if (!frame)
+        return NULL;
+    const Buffer *buffer = find_buffer(frame->buffers, frame->buffer_count, name);
+    return buffer ? buffer : find_buffer(frame->info->constants, frame->info->constant_count, name);
+}
+
+const void *frame_data(const Frame *frame, const char *name, ElementType type, size_t rows,
+                       size_t columns) {
+    const Buffer *buffer = frame_buffer(frame, name);
+    return same_shape(&(Buffer){name, type, rows, columns, NULL}, buffer) ? buffer->data : NULL;
+}
+
+static int64_t find_value(const NamedValue *values, size_t count, const char *name,
+                          int64_t otherwise) {
+    for (size_t i = 0; i < count && values[i].name; i++)
+        if (!strcmp(values[i].name, name))
+            return values[i].value;
+    return otherwise;
+}
+
+int64_t frame_argument(const Frame *frame, const char *name, int64_t otherwise) {
+    return find_value(frame->launch.arguments, LAUNCH_MAX_ARGUMENTS, name, otherwise);
+}
+
+int64_t frame_property(const Frame *frame, const char *name, int64_t otherwise) {
+    return find_value(frame->info->properties, frame->info->property_count, name, otherwise);
+}
+
+/* Kernels' names are left out: a library call has another on each device. */
+static bool same_launch(const Launch *a, const Launch *b) {
+    if (a->round != b->round || a->phase != b->phase ||
+        memcmp(&a->shape, &b->shape, sizeof a->shape) != 0)
+        return false;
+    for (int i = 0; i < LAUNCH_MAX_ARGUMENTS; i++) {
+        const NamedValue *one = &a->arguments[i], *other = &b->arguments[i];
+        if (!one->name || !other->name)
+            return one->name == other->name;
+        if (strcmp(one->name, other->name) != 0 || one->value != other->value)
+            return false;
+    }
+    return true;
+}
+
+bool frame_equal(const Frame *a, const Frame *b, char *difference, size_t size) {
+    if (!same_launch(&a->launch, &b->launch) || a->buffer_count != b->buffer_count) {
+        snprintf(difference, size, "launch %" PRId64 ": the launches of %s and %s differ",
+                 a->number, a->launch.kernel, b->launch.kernel);
+        return false;
+    }
+    for (const Buffer *one = a->buffers; one < a->buffers + a->buffer_count; one++) {
+        const Buffer *other = frame_buffer(b, one->name);
+        if (!same_shape(one, other)) {
+            snprintf(difference, size, "launch %" PRId64 ": %s differs in type or shape", a->number,
+                     one->name);
+            return false;
+        }
+        if (!memcmp(one->data, other->data, buffer_bytes(one)))
+            continue;
+        size_t index = 0;
+        while (!buffer_changed(one, other, index))
+            index++;
+        snprintf(difference, size, "launch %" PRId64 " (%s): %s[%zu] is %s against %s", a->number,
+                 a->launch.kernel, one->name, index, buffer_text(one, index).text,
+                 buffer_text(other, index).text);
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,328 @@
+/* Looks up a frame's step and pages, and checks everything that it reads. */
+#include "engine/trace/reader.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zstd.h>
+
+#include "engine/trace/database.h"
+
+enum { MAX_BUFFERS = 4096, MIN_PAGE_BYTES = 1 << 10, MAX_PAGE_BYTES = 1 << 24 };
+#define MAX_BUFFER_BYTES ((int64_t)1 << 44)
+#define BUFFER_COLUMNS "SELECT buffer, name, place, type, rows, columns, page_bytes FROM buffers"
+
+typedef struct {
+    int64_t id;
+    Buffer buffer; /* without data */
+    bool on_gpu;
+    size_t page_bytes;
+} StoredBuffer;
+
+static bool damaged(const TraceReader *reader, const char *what, Failure *failure) {
+    return fail(failure, STATUS_INPUT, "%s: this trace is damaged (%s)", reader->label, what);
+}
+
+static bool out_of_memory(const TraceReader *reader, Failure *failure) {
+    return fail(failure, STATUS_SYSTEM, "%s: a frame does not fit in memory", reader->label);
+}
+
+/* Frees a statement whose rows were read until sqlite3_step gave `status`. */
+static bool read_all(const TraceReader *reader, sqlite3_stmt *rows, int status, Failure *failure) {
+    if (status != SQLITE_DONE)
+        damaged(reader, sqlite3_errmsg(reader->database), failure);
+    sqlite3_finalize(rows);
+    return status == SQLITE_DONE;
+}
+
+static int next_row(sqlite3_stmt *rows) {
+    return rows ? sqlite3_step(rows) : SQLITE_ERROR;
+}
+
+static bool describe_buffer(const TraceReader *reader, sqlite3_stmt *row, StoredBuffer *stored,
+                            Failure *failure) {
+    ElementType type = 0;
+    while (type < ELEMENT_TYPE_COUNT && strcmp(element_name(type), database_text(row, 3)) != 0)
+        type++;
+    int64_t rows = sqlite3_column_int64(row, 4), columns = sqlite3_column_int64(row, 5);
+    int64_t page_bytes = sqlite3_column_int64(row, 6);
+    if (type == ELEMENT_TYPE_COUNT || rows < 0 || columns < 0 || rows > MAX_BUFFER_BYTES ||
+        columns > MAX_BUFFER_BYTES / (rows ? rows : 1) || page_bytes < MIN_PAGE_BYTES ||
+        page_bytes > MAX_PAGE_BYTES)
+        return damaged(reader, "a buffer has no valid type or size", failure);
+    *stored = (StoredBuffer){sqlite3_column_int64(row, 0),
+                             {database_text(row, 1), type, (size_t)rows, (size_t)columns, NULL},
+                             !strcmp(database_text(row, 2), "device"),
+                             (size_t)page_bytes};
+    size_t bytes = buffer_bytes(&stored->buffer);
+    return bytes < MAX_PAGE_BYTES || bytes < device_free_host_memory() ||
+           out_of_memory(reader, failure);
+}
+
+static size_t page_count(const StoredBuffer *stored) {
+    return (buffer_bytes(&stored->buffer) + stored->page_bytes - 1) / stored->page_bytes;
+}
+
+static int query_page(sqlite3_stmt *query, size_t page) {
+    sqlite3_reset(query);
+    sqlite3_bind_int64(query, sqlite3_bind_parameter_count(query), (int64_t)page);
+    return sqlite3_step(query);
+}
+
+/* Unpacks the pages as of `step` into `data`. With `same`, only those for which `changes` finds a
+ * row: the others are copied from there. */
+static bool load_pages(const TraceReader *reader, const StoredBuffer *stored, int64_t step,
+                       char *data, const char *same, sqlite3_stmt *changes, Failure *failure) {
+    sqlite3_stmt *latest = database_query(reader->database,
+                                          "SELECT data FROM pages WHERE buffer = ? AND step <= ?"
+                                          " AND page = ? ORDER BY step DESC LIMIT 1",
+                                          "ii", stored->id, step);
+    ZSTD_DCtx *unpacker = ZSTD_createDCtx();
+    bool ok = latest && unpacker;
+    for (size_t page = 0; ok && page < page_count(stored); page++) {
+        size_t start = page * stored->page_bytes, left = buffer_bytes(&stored->buffer) - start;
+        size_t size = left < stored->page_bytes ? left : stored->page_bytes;
+        if (same && query_page(changes, page) == SQLITE_DONE) {
+            memcpy(data + start, same + start, size);
+        } else if ((ok = query_page(latest, page) == SQLITE_ROW)) {
+            const void *packed = sqlite3_column_blob(latest, 0);
+            size_t packed_size = (size_t)sqlite3_column_bytes(latest, 0);
+            ok = ZSTD_decompressDCtx(unpacker, data + start, size, packed, packed_size) == size;
+        }
+    }
+    ZSTD_freeDCtx(unpacker);
+    sqlite3_finalize(latest);
+    return ok || damaged(reader, "a page of a buffer is missing or garbled", failure);
+}
+
+static Contents *load_contents(const TraceReader *reader, const StoredBuffer *stored, int64_t step,
+                               const Snapshot *near, Ledger *ledger, Failure *failure) {
+    size_t bytes = buffer_bytes(&stored->buffer), unchanged = 0;
+    Contents *old = snapshot_contents(near, stored->id, bytes), *contents;
+    sqlite3_stmt *changes =
+        old ? database_query(reader->database,
+                             "SELECT 1 FROM pages WHERE buffer = ?1 AND step > min(?2, ?3)"
+                             " AND step <= max(?2, ?3) AND page = ?4",
+                             "iii", stored->id, step, near->frame.number)
+            : NULL;
+    while (changes && unchanged < page_count(stored) &&
+           query_page(changes, unchanged) == SQLITE_DONE)
+        unchanged++;
+    if (changes && unchanged == page_count(stored)) {
+        contents = contents_retain(old);
+    } else if (!(contents = contents_create(bytes, ledger))) {
+        out_of_memory(reader, failure);
+    } else if (!load_pages(reader, stored, step, contents->data, changes ? old->data : NULL,
+                           changes, failure)) {
+        contents_release(contents);
+        contents = NULL;
+    }
+    sqlite3_finalize(changes);
+    return contents;
+}
+
+static bool load_buffers(const TraceReader *reader, Snapshot *snapshot, size_t room,
+                         const Snapshot *near, Failure *failure) {
+    int64_t step = snapshot->frame.number;
+    sqlite3_stmt *rows = database_query(reader->database,
+                                        BUFFER_COLUMNS " WHERE place != 'constant' AND ? BETWEEN"
+                                                       " first_step AND ifnull(last_step, ?1)"
+                                                       " ORDER BY buffer LIMIT ?",
+                                        "ii", step, (int64_t)room);
+    int status;
+    StoredBuffer stored;
+    while ((status = next_row(rows)) == SQLITE_ROW &&
+           describe_buffer(reader, rows, &stored, failure)) {
+        Holding holding = {stored.id, stored.on_gpu,
+                           load_contents(reader, &stored, step, near, snapshot->ledger, failure)};
+        if (!holding.contents ||
+            !(snapshot_add(snapshot, &stored.buffer, holding) || out_of_memory(reader, failure)))
+            break;
+    }
+    return read_all(reader, rows, status, failure);
+}
+
+static bool load_arguments(const TraceReader *reader, Frame *frame, Arena *texts,
+                           Failure *failure) {
+    sqlite3_stmt *rows =
+        database_query(reader->database,
+                       "SELECT name, value FROM arguments WHERE step = ? ORDER BY position LIMIT ?",
+                       "ii", frame->number, (int64_t)LAUNCH_MAX_ARGUMENTS);
+    int status;
+    for (int i = 0; (status = next_row(rows)) == SQLITE_ROW; i++)
+        frame->launch.arguments[i] =
+            (NamedValue){arena_text(texts, database_text(rows, 0)), sqlite3_column_int64(rows, 1)};
+    return read_all(reader, rows, status, failure);
+}
+
+static Extent extent_at(sqlite3_stmt *row, int column) {
+    return (Extent){(uint32_t)sqlite3_column_int64(row, column),
+                    (uint32_t)sqlite3_column_int64(row, column + 1),
+                    (uint32_t)sqlite3_column_int64(row, column + 2)};
+}
+
+static bool load_step(const TraceReader *reader, Frame *frame, Arena *texts, Failure *failure) {
+    sqlite3_stmt *row = database_query(reader->database,
+                                       "SELECT name, round, phase, seconds, grid_x, grid_y, grid_z,"
+                                       " block_x, block_y, block_z FROM steps WHERE step = ?",
+                                       "i", frame->number);
+    bool found = next_row(row) == SQLITE_ROW;
+    if (found) {
+        frame->launch = (Launch){.kernel = arena_text(texts, database_text(row, 0)),
+                                 .round = sqlite3_column_int(row, 1),
+                                 .phase = sqlite3_column_int(row, 2),
+                                 .shape = {extent_at(row, 4), extent_at(row, 7)}};
+        frame->seconds = sqlite3_column_double(row, 3);
+    }
+    sqlite3_finalize(row);
+    if (!found || !isfinite(frame->seconds) || frame->seconds < 0)
+        return damaged(reader, "a step is missing or garbled", failure);
+    return load_arguments(reader, frame, texts, failure);
+}
+
+static bool check_frame(const TraceReader *reader, const Frame *frame, Failure *failure) {
+    char what[96];
+    snprintf(what, sizeof what, "launch %" PRId64 " is not one of %s", frame->number,
+             reader->algorithm->title);
+    return reader->algorithm->check(frame) || damaged(reader, what, failure);
+}
+
+Snapshot *reader_load(const TraceReader *reader, int64_t number, const Snapshot *near,
+                      Ledger *ledger, Failure *failure) {
+    Frame step = {.info = &reader->info->trace, .number = number};
+    Arena texts = {0};
+    Snapshot *snapshot = NULL;
+    int64_t room = 0;
+    database_number(database_query(reader->database, "SELECT count(*) FROM buffers", ""), &room);
+    bool ok = (room <= MAX_BUFFERS || damaged(reader, "it has too many buffers", failure)) &&
+              load_step(reader, &step, &texts, failure) &&
+              ((snapshot = snapshot_create(&step, (size_t)room, ledger)) ||
+               out_of_memory(reader, failure)) &&
+              load_buffers(reader, snapshot, (size_t)room, near, failure) &&
+              check_frame(reader, &snapshot->frame, failure);
+    arena_free(&texts);
+    if (ok)
+        return snapshot;
+    snapshot_release(snapshot);
+    return NULL;
+}
+
+static bool open_database(TraceReader *reader, const char *path, Failure *failure) {
+    char absolute[PATH_MAX]; /* so that SQLite never takes it for a URI or for ":memory:" */
+    struct stat status;
+    if (!realpath(path, absolute) || stat(absolute, &status) || access(absolute, R_OK))
+        return fail(failure, STATUS_INPUT, "%s: %s", reader->label, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return fail(failure, STATUS_INPUT, "%s: a trace must be an ordinary file", reader->label);
+    if (sqlite3_open_v2(absolute, &reader->database, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
+        return fail(failure, STATUS_INPUT, "%s: %s", reader->label,
+                    sqlite3_errmsg(reader->database));
+    sqlite3_db_config(reader->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(reader->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(reader->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_exec(reader->database, "PRAGMA cell_size_check = ON", NULL, NULL, NULL);
+    return true;
+}
+
+static bool check_format(const TraceReader *reader, Failure *failure) {
+    int64_t application = 0, version = 0;
+    sqlite3 *database = reader->database;
+    if (!(database_number(database_query(database, "PRAGMA application_id", ""), &application) &&
+          database_number(database_query(database, "PRAGMA user_version", ""), &version)) &&
+        sqlite3_errcode(database) != SQLITE_NOTADB)
+        return damaged(reader, sqlite3_errmsg(database), failure);
+    if (application != TRACE_APPLICATION_ID)
+        return fail(failure, STATUS_INPUT, "%s: this is not a warpwalk trace", reader->label);
+    if (version > TRACE_FORMAT_VERSION)
+        return fail(failure, STATUS_INPUT,
+                    "%s: this trace is from a newer warpwalk (format %" PRId64
+                    "; this one reads up to %d)",
+                    reader->label, version, TRACE_FORMAT_VERSION);
+    return version >= 1 || damaged(reader, "it has no format version", failure);
+}
+
+static const char *run_text(TraceReader *reader, const char *name) {
+    sqlite3_stmt *row =
+        database_query(reader->database, "SELECT value FROM run WHERE name = ?", "t", name);
+    const char *text =
+        next_row(row) == SQLITE_ROW ? arena_text(&reader->info->arena, database_text(row, 0)) : "";
+    sqlite3_finalize(row);
+    return text;
+}
+
+static bool load_run(TraceReader *reader, Failure *failure) {
+    TraceInfo *info = &reader->info->trace;
+    info->algorithm = run_text(reader, "algorithm");
+    info->title = run_text(reader, "title");
+    info->device = run_text(reader, "device");
+    info->gpu = !strcmp(run_text(reader, "gpu"), "1");
+    info->kernels = run_text(reader, "kernels");
+    info->source = run_text(reader, "source");
+    if (!*info->algorithm)
+        return damaged(reader, "it names no algorithm", failure);
+    return (reader->algorithm = algorithm_find(info->algorithm)) ||
+           fail(failure, STATUS_INPUT,
+                "%s: this trace is of an algorithm that this warpwalk does not know",
+                reader->label);
+}
+
+static bool load_properties(TraceReader *reader, Failure *failure) {
+    sqlite3_stmt *rows = database_query(reader->database, "SELECT name, value FROM properties", "");
+    int status;
+    while ((status = next_row(rows)) == SQLITE_ROW)
+        info_add_property(reader->info, database_text(rows, 0), sqlite3_column_int64(rows, 1));
+    return read_all(reader, rows, status, failure);
+}
+
+static bool load_constants(TraceReader *reader, Failure *failure) {
+    sqlite3_stmt *rows = database_query(
+        reader->database, BUFFER_COLUMNS " WHERE place = 'constant' ORDER BY buffer DESC", "");
+    int status;
+    StoredBuffer stored;
+    while ((status = next_row(rows)) == SQLITE_ROW &&
+           describe_buffer(reader, rows, &stored, failure)) {
+        void *data = info_add_constant(reader->info, &stored.buffer);
+        if (!(data || out_of_memory(reader, failure)) ||
+            !load_pages(reader, &stored, 0, data, NULL, NULL, failure))
+            break;
+    }
+    return read_all(reader, rows, status, failure);
+}
+
+static bool load_rounds(TraceReader *reader, Rounds *rounds, Failure *failure) {
+    sqlite3_stmt *rows =
+        database_query(reader->database, "SELECT step, round FROM steps ORDER BY step", "");
+    int status;
+    while ((status = next_row(rows)) == SQLITE_ROW) {
+        int64_t step = sqlite3_column_int64(rows, 0), round = sqlite3_column_int64(rows, 1);
+        if (!((step == rounds->frames && round >= rounds->latest && round < INT_MAX) ||
+              damaged(reader, "its steps are out of order", failure)) ||
+            !(rounds_note(rounds, step, (int)round) || out_of_memory(reader, failure)))
+            break;
+    }
+    return read_all(reader, rows, status, failure) &&
+           (rounds->frames || damaged(reader, "it has no steps", failure));
+}
+
+bool reader_open(TraceReader *reader, const char *path, Rounds *rounds, Failure *failure) {
+    snprintf(reader->label, sizeof reader->label, "%s", path);
+    return open_database(reader, path, failure) && check_format(reader, failure) &&
+           ((reader->info = info_create()) || out_of_memory(reader, failure)) &&
+           load_run(reader, failure) && load_properties(reader, failure) &&
+           load_constants(reader, failure) &&
+           ((info_complete(reader->info) && !reader->info->arena.exhausted) ||
+            damaged(reader, "its input is not valid", failure)) &&
+           load_rounds(reader, rounds, failure);
+}
+
+void reader_close(TraceReader *reader) {
+    sqlite3_close(reader->database);
+    info_release(reader->info);
+    *reader = (TraceReader){0};
+}

@@ -1,0 +1,98 @@
+/* Reference-counted frames and buffer contents. */
+#include "engine/trace/snapshot.h"
+
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, SNAPSHOT_OVERHEAD = 2048 };
+
+void *host_allocate(size_t bytes) {
+    bool large = bytes >= 2 * HUGE_PAGE;
+    void *memory;
+    if (posix_memalign(&memory, large ? HUGE_PAGE : CACHE_LINE, bytes ? bytes : 1))
+        return NULL;
+    if (large)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+    return memory;
+}
+
+Contents *contents_create(size_t bytes, Ledger *ledger) {
+    Contents *contents = malloc(sizeof *contents);
+    void *data = host_allocate(bytes);
+    if (!contents || !data) {
+        free(contents);
+        free(data);
+        return NULL;
+    }
+    *contents = (Contents){1, ledger, bytes, data};
+    *ledger += bytes;
+    return contents;
+}
+
+Contents *contents_retain(Contents *contents) {
+    contents->references++;
+    return contents;
+}
+
+void contents_release(Contents *contents) {
+    if (!contents || --contents->references)
+        return;
+    *contents->ledger -= contents->bytes;
+    free(contents->data);
+    free(contents);
+}
+
+Snapshot *snapshot_create(const Frame *step, size_t room, Ledger *ledger) {
+    Snapshot *snapshot = malloc(sizeof *snapshot);
+    if (!snapshot)
+        return NULL;
+    *snapshot = (Snapshot){.references = 1, .ledger = ledger};
+    *ledger += SNAPSHOT_OVERHEAD;
+    Arena *arena = &snapshot->arena;
+    snapshot->holdings = arena_allocate(arena, room * sizeof(Holding));
+    snapshot->frame = (Frame){.info = step->info,
+                              .number = step->number,
+                              .launch = step->launch,
+                              .seconds = step->seconds,
+                              .buffers = arena_allocate(arena, room * sizeof(Buffer))};
+    Launch *launch = &snapshot->frame.launch;
+    launch->kernel = arena_text(arena, launch->kernel);
+    for (int i = 0; i < LAUNCH_MAX_ARGUMENTS && launch->arguments[i].name; i++)
+        launch->arguments[i].name = arena_text(arena, launch->arguments[i].name);
+    if (!arena->exhausted)
+        return snapshot;
+    snapshot_release(snapshot);
+    return NULL;
+}
+
+bool snapshot_add(Snapshot *snapshot, const Buffer *buffer, Holding holding) {
+    size_t index = snapshot->frame.buffer_count++;
+    snapshot->holdings[index] = holding;
+    ((Buffer *)snapshot->frame.buffers)[index] =
+        (Buffer){arena_text(&snapshot->arena, buffer->name), buffer->type, buffer->rows,
+                 buffer->columns, holding.contents->data};
+    return !snapshot->arena.exhausted;
+}
+
+Contents *snapshot_contents(const Snapshot *snapshot, int64_t id, size_t bytes) {
+    for (size_t i = 0; snapshot && i < snapshot->frame.buffer_count; i++)
+        if (snapshot->holdings[i].id == id && snapshot->holdings[i].contents->bytes == bytes)
+            return snapshot->holdings[i].contents;
+    return NULL;
+}
+
+Snapshot *snapshot_retain(Snapshot *snapshot) {
+    if (snapshot)
+        snapshot->references++;
+    return snapshot;
+}
+
+void snapshot_release(Snapshot *snapshot) {
+    if (!snapshot || --snapshot->references)
+        return;
+    for (size_t i = 0; i < snapshot->frame.buffer_count; i++)
+        contents_release(snapshot->holdings[i].contents);
+    *snapshot->ledger -= SNAPSHOT_OVERHEAD;
+    arena_free(&snapshot->arena);
+    free(snapshot);
+}

@@ -1,0 +1,45 @@
+/* The inside of a timeline: what the viewer's side shares with the thread that makes the frames. */
+#pragma once
+
+#include <pthread.h>
+
+#include "engine/trace/reader.h"
+#include "engine/trace/timeline.h"
+#include "engine/trace/writer.h"
+
+struct Timeline {
+    pthread_t thread;
+    pthread_mutex_t lock;
+    pthread_cond_t sought;
+    int descriptor;
+    atomic_bool closing;
+
+    /* Under the lock. */
+    History history;
+    Rounds rounds;
+    int64_t target, reached, total;
+    int round_count;
+    bool backwards;     /* the latest seek was, so the next probably is */
+    bool seeking_round; /* the target moves on until a launch opens a round */
+    bool halted;        /* by a failure, until the next seek */
+    Failure failure;
+    Snapshot *shown[2]; /* the viewer's frame and the one before */
+
+    /* The viewer's own. */
+    bool working;
+    Frame frame;
+
+    /* The worker's own. */
+    Job job;             /* zero for a file */
+    Device device;       /* zero until it is open */
+    TraceReader reader;  /* of the file or the spill; for a repeatable run, only its `info` */
+    TraceWriter *spill;  /* every frame of a run that is not repeatable */
+    bool interrupted;    /* the run under way was told to stop */
+    Failure run_failure; /* of the latest run */
+    double woken_at;
+};
+
+void *worker_main(void *timeline);
+
+/* Under the lock: whether the target and the frame before it can be shown. */
+bool worker_ready(const Timeline *timeline);

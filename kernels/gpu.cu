@@ -1,0 +1,108 @@
+/* The CUDA runtime behind kernels/gpu.h. */
+#include "kernels/gpu.h"
+
+#include <stdio.h>
+
+static thread_local cudaError_t last_error;
+
+static bool succeeded(cudaError_t error) {
+    if (error == cudaSuccess)
+        return true;
+    last_error = error;
+    cudaGetLastError(); /* or the next launch would be blamed for it */
+    return false;
+}
+
+const char *gpu_error(void) {
+    int driver = 0;
+    if (last_error == cudaErrorInsufficientDriver && !cudaDriverGetVersion(&driver) && !driver)
+        return "no NVIDIA driver is installed";
+    return cudaGetErrorString(last_error);
+}
+
+bool gpu_count(int *count) {
+    *count = 0;
+    return succeeded(cudaGetDeviceCount(count));
+}
+
+bool gpu_describe(int index, GpuCard *card) {
+    cudaDeviceProp properties;
+    if (!succeeded(cudaGetDeviceProperties(&properties, index)))
+        return false;
+    snprintf(card->name, sizeof card->name, "%s", properties.name);
+    card->memory = properties.totalGlobalMem;
+    card->major = properties.major;
+    card->minor = properties.minor;
+    card->multiprocessors = properties.multiProcessorCount;
+    return true;
+}
+
+/* Never launched: it loads only on a card that this build has code for. */
+static __global__ void gpu_probe() {}
+
+bool gpu_select(int index) {
+    cudaFuncAttributes attributes;
+    return succeeded(cudaSetDevice(index)) &&
+           succeeded(cudaFuncGetAttributes(&attributes, gpu_probe));
+}
+
+bool gpu_free_memory(size_t *bytes) {
+    size_t total;
+    return succeeded(cudaMemGetInfo(bytes, &total));
+}
+
+void *gpu_allocate(size_t bytes) {
+    void *memory;
+    return succeeded(cudaMalloc(&memory, bytes ? bytes : 1)) ? memory : NULL;
+}
+
+void gpu_free(void *memory) {
+    succeeded(cudaFree(memory));
+}
+
+void *gpu_allocate_pinned(size_t bytes) {
+    void *memory;
+    return succeeded(cudaMallocHost(&memory, bytes ? bytes : 1)) ? memory : NULL;
+}
+
+void gpu_free_pinned(void *memory) {
+    succeeded(cudaFreeHost(memory));
+}
+
+bool gpu_copy(void *to, const void *from, size_t bytes) {
+    return !bytes || succeeded(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+}
+
+bool gpu_fill(void *memory, int byte, size_t bytes) {
+    return !bytes || succeeded(cudaMemset(memory, byte, bytes));
+}
+
+bool gpu_check(void) {
+    return succeeded(cudaGetLastError());
+}
+
+bool gpu_wait(void) {
+    return gpu_check() && succeeded(cudaDeviceSynchronize());
+}
+
+GpuEvent *gpu_event_create(void) {
+    cudaEvent_t event;
+    return succeeded(cudaEventCreate(&event)) ? (GpuEvent *)event : NULL;
+}
+
+void gpu_event_destroy(GpuEvent *event) {
+    if (event)
+        succeeded(cudaEventDestroy((cudaEvent_t)event));
+}
+
+bool gpu_event_record(GpuEvent *event) {
+    return succeeded(cudaEventRecord((cudaEvent_t)event));
+}
+
+bool gpu_event_seconds(GpuEvent *start, GpuEvent *end, double *seconds) {
+    float milliseconds = 0;
+    bool ok = succeeded(cudaEventSynchronize((cudaEvent_t)end)) &&
+              succeeded(cudaEventElapsedTime(&milliseconds, (cudaEvent_t)start, (cudaEvent_t)end));
+    *seconds = milliseconds / 1e3;
+    return ok;
+}
