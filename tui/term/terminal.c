@@ -139,6 +139,30 @@ void terminal_close(void) {
     terminal.ending = false;
 }
 
+bool terminal_is_open(void) {
+    return terminal.depth > 0;
+}
+
+bool terminal_copy(const char *text) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const char *request = tigetstr("Ms");
+    size_t length = strlen(text), used = 0;
+    char *base64 = (intptr_t)request == -1 || !request ? NULL : calloc(length / 3 + 2, 4);
+    if (!base64)
+        return false;
+    for (size_t bit = 0; bit < 8 * length; bit += 6) {
+        const unsigned char *pair = (const unsigned char *)text + bit / 8;
+        base64[used++] = digits[(pair[0] << 8 | pair[1]) >> (10 - bit % 8) & 63];
+    }
+    while (used % 4)
+        base64[used++] = '=';
+    request = tiparm(request, "c", base64);
+    if (request)
+        send_text(request);
+    free(base64);
+    return request != NULL;
+}
+
 bool terminal_ending(void) {
     return terminal.ending;
 }

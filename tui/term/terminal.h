@@ -15,6 +15,10 @@ bool terminal_open(TerminalOptions options, Failure *failure);
 /* Print messages after this. If a signal or a hang-up ended the screens, the outermost call ends
  * the process by that signal, so save and clean up before it. */
 void terminal_close(void);
+bool terminal_is_open(void);
+
+/* Asks the terminal to put `text` on the clipboard. False if it has no way to. */
+bool terminal_copy(const char *text);
 
 /* True once the program must end. Every screen_run then returns at once. */
 bool terminal_ending(void);

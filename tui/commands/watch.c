@@ -1,0 +1,45 @@
+/* The commands that open the viewer or the menu: watch, replay, and plain `warpwalk [FILE]`. */
+#include <stdio.h>
+#include <string.h>
+
+#include "tui/cli/commands.h"
+#include "tui/menu/menu.h"
+#include "tui/term/terminal.h"
+#include "tui/viewer/viewer.h"
+
+static bool unknown_algorithm(const char *name, Failure *failure) {
+    char names[128] = "";
+    const Algorithm *algorithm;
+    for (int i = 0; (algorithm = algorithm_at(i)); i++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s",
+                 !i ? "" : algorithm_at(i + 1) ? ", " : " or ", algorithm->name);
+    return fail(failure, STATUS_INPUT, "cannot watch '%s': choose %s", name, names);
+}
+
+bool command_watch(const Options *options, Failure *failure) {
+    const Algorithm *algorithm = algorithm_find(options->arguments[0]);
+    if (!algorithm)
+        return unknown_algorithm(options->arguments[0], failure);
+    return viewer_run(options, algorithm, options->arguments[1], failure);
+}
+
+bool command_replay(const Options *options, Failure *failure) {
+    return viewer_run(options, NULL, options->arguments[0], failure);
+}
+
+bool command_open(const Options *options, Failure *failure) {
+    const char *name = options->arguments[0];
+    InputKind kind;
+    /* A mistyped command arrives as a file: say so before asking for a terminal. */
+    if (name && !input_kind(name, &kind, failure))
+        return false;
+    if (!terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
+        return false;
+    bool done = true;
+    if (name)
+        done = menu_open_file(options, name, failure);
+    else
+        menu_run(options);
+    terminal_close();
+    return done;
+}

@@ -1,0 +1,57 @@
+/* The banner: lettering in half blocks, coloured along the heat ramp. */
+#include "tui/menu/banner.h"
+
+#include <string.h>
+
+#include "tui/canvas/text.h"
+
+enum { LETTER_ROWS = 10 };
+
+static const char *const letters[LETTER_ROWS] = {
+    "                                             ##  ##    ",
+    "                                             ##  ##    ",
+    "##    ##  ####  ## ## #####  ##    ##  ####  ##  ##  ##",
+    "##    ##     ## ####  ##  ## ##    ##     ## ##  ## ## ",
+    "## ## ##  ##### ##    ##  ## ## ## ##  ##### ##  ####  ",
+    "## ## ## ##  ## ##    ##  ## ## ## ## ##  ## ##  ####  ",
+    "######## ##  ## ##    ##  ## ######## ##  ## ##  ## ## ",
+    " ##  ##   ##### ##    #####   ##  ##   #####  ## ##  ##",
+    "                      ##                               ",
+    "                      ##                               ",
+};
+
+static const char tagline[] = "GPU algorithms, one kernel launch at a time";
+
+static Ink ink_at(double place) {
+    return color_ramp(0.3 + 0.7 * place);
+}
+
+static void draw_letters(Canvas canvas, int scale) {
+    static const uint32_t halves[] = U" ▀▄█";
+    for (int y = 0; y < canvas.height; y++)
+        for (int x = 0; x < canvas.width; x++) {
+            int upper = letters[2 * y / scale][x / scale] == '#';
+            int lower = letters[(2 * y + 1) / scale][x / scale] == '#';
+            uint32_t glyph = canvas.surface->ascii ? U" \".#"[upper + 2 * lower]
+                                                   : halves[upper + 2 * lower];
+            canvas_put(canvas, x, y, glyph, style_plain(ink_at((double)x / canvas.width)));
+        }
+}
+
+void banner_draw(Canvas *canvas) {
+    int width = (int)strlen(letters[0]);
+    int scale = canvas->width >= 2 * width + 4 && canvas->height >= 44 ? 2 : 1;
+    if (canvas->width < width + 2 || canvas->height < 21) {
+        Canvas line = canvas_cut_top(canvas, 1);
+        canvas_fill(line, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
+        int x = text_draw(line, 1, 0, style_bold(COLOR_ACCENT), "warpwalk") + 2;
+        text_fit(line, x, 0, line.width - x, ALIGN_LEFT, style_plain(COLOR_MUTED), tagline);
+        return;
+    }
+    canvas_cut_top(canvas, canvas->height > 26);
+    int rows = LETTER_ROWS / 2 * scale;
+    Canvas band = canvas_cut_top(canvas, rows + 1 + (canvas->height > 26));
+    Canvas word = canvas_area(band, (band.width - width * scale) / 2, 0, width * scale, rows);
+    draw_letters(word, scale);
+    text_fit(band, 0, rows, band.width, ALIGN_CENTER, style_plain(COLOR_MUTED), tagline);
+}

@@ -1,0 +1,7 @@
+/* The program's name in large letters. */
+#pragma once
+
+#include "tui/canvas/canvas.h"
+
+/* Takes the rows that it can afford off the top of `canvas`. */
+void banner_draw(Canvas *canvas);

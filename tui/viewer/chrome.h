@@ -1,0 +1,21 @@
+/* What surrounds a view's picture: title, legend, caption, the launch and the scrubber. */
+#pragma once
+
+#include "tui/viewer/playback.h"
+
+typedef struct {
+    Canvas title, picture, legend, step, cursor, launch, scrubber;
+} Chrome;
+
+/* It depends on the size alone, so that nothing jumps from one launch to the next. */
+Chrome chrome_arrange(Canvas canvas);
+
+void chrome_draw_title(Canvas line, const TraceInfo *info, const char *subject);
+void chrome_draw_legend(Canvas line, const Caption *caption);
+/* Wrapped words with their numbers picked out. */
+void chrome_draw_words(Canvas canvas, Ink ink, const char *words);
+void chrome_draw_launch(Canvas line, const Frame *frame, const char *tally);
+/* Returns the track, for clicks. */
+Canvas chrome_draw_scrubber(Canvas line, const Playback *playback, double now);
+
+uint32_t chrome_spinner(Canvas canvas, double now);

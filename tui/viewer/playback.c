@@ -1,0 +1,121 @@
+/* When to step, and how far each step's animation has got. */
+#include "tui/viewer/playback.h"
+
+#include <math.h>
+
+#include "tui/term/screen.h"
+
+static const struct {
+    const char *name;
+    double period, animation; /* in seconds */
+} speeds[] = {
+    {"0.25×", 4, 1.6}, {"0.5×", 2, 0.8},   {"1×", 1, 0.4},     {"2×", 0.5, 0.25},
+    {"4×", 0.25, 0.15}, {"10×", 0.1, 0.08}, {"max", SCREEN_FRAME_SECONDS, 0},
+};
+
+enum { USUAL_SPEED = 2, SPEEDS = sizeof speeds / sizeof *speeds };
+
+#define SPINNER_SECONDS 0.1
+
+Playback playback_begin(Timeline *timeline) {
+    return (Playback){.timeline = timeline, .state = timeline_poll(timeline), .speed = USUAL_SPEED};
+}
+
+static void take_news(Playback *playback, double now) {
+    int64_t shown = playback_frame(playback)->number;
+    if (playback->undoing)
+        playback->animation = 0;
+    playback->undoing = false;
+    playback->state = timeline_poll(playback->timeline);
+    int64_t moved = playback->state.frame->number - shown;
+    if (moved) {
+        playback->shown_at = now;
+        playback->animation = moved == 1 ? speeds[playback->speed].animation : 0;
+    }
+    if (playback->state.failure.status || playback->state.frame->number == playback->state.total)
+        playback->playing = false;
+}
+
+static bool is_animating(const Playback *playback, double now) {
+    return now < playback->shown_at + playback->animation;
+}
+
+void playback_step(Playback *playback, bool forwards, double now) {
+    playback->playing = false;
+    take_news(playback, now);
+    timeline_step(playback->timeline, forwards ? 1 : -1);
+    double animation = speeds[playback->speed].animation;
+    if (forwards || playback->state.busy || !playback->state.frame->previous || animation == 0) {
+        take_news(playback, now);
+        return;
+    }
+    /* A step that is still playing turns round where it is. */
+    double progress = playback_scene(playback, now).progress;
+    playback->undoing = true;
+    playback->animation = animation;
+    playback->shown_at = now - (1 - progress) * animation;
+}
+
+void playback_step_round(Playback *playback, bool forwards, double now) {
+    playback->playing = false;
+    timeline_step_round(playback->timeline, forwards);
+    take_news(playback, now);
+}
+
+void playback_seek(Playback *playback, int64_t number, double now) {
+    playback->playing = false;
+    timeline_seek(playback->timeline, number);
+    take_news(playback, now);
+}
+
+void playback_toggle(Playback *playback, double now) {
+    int64_t number = playback_frame(playback)->number;
+    if (playback->playing || playback->state.busy) {
+        playback_seek(playback, number, now);
+        return;
+    }
+    playback_seek(playback, number == playback->state.total ? 0 : number + 1, now);
+    playback->playing = true;
+    take_news(playback, now);
+}
+
+void playback_change_speed(Playback *playback, int change) {
+    if (playback->speed + change >= 0 && playback->speed + change < SPEEDS)
+        playback->speed += change;
+}
+
+const char *playback_speed_name(const Playback *playback) {
+    return speeds[playback->speed].name;
+}
+
+static double next_step_at(const Playback *playback) {
+    return playback->shown_at + speeds[playback->speed].period;
+}
+
+void playback_update(Playback *playback, double now) {
+    if (playback->undoing && is_animating(playback, now))
+        return;
+    take_news(playback, now);
+    if (playback->playing && !playback->state.busy && now >= next_step_at(playback)) {
+        timeline_step(playback->timeline, 1);
+        take_news(playback, now);
+    }
+}
+
+double playback_seconds_to_wait(const Playback *playback, double now) {
+    if (playback->undoing || is_animating(playback, now))
+        return SCREEN_FRAME_SECONDS;
+    if (playback->state.busy)
+        return SPINNER_SECONDS;
+    return playback->playing ? fmax(0, next_step_at(playback) - now) : -1;
+}
+
+Scene playback_scene(const Playback *playback, double now) {
+    const Frame *frame = playback->state.frame;
+    double done = is_animating(playback, now) ? (now - playback->shown_at) / playback->animation : 1;
+    return (Scene){frame, frame->previous, playback->undoing ? 1 - done : done};
+}
+
+const Frame *playback_frame(const Playback *playback) {
+    return playback->undoing ? playback->state.frame->previous : playback->state.frame;
+}

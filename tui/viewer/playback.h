@@ -1,0 +1,36 @@
+/* Moving through a timeline in time: steps with their animation, playing, and speed. It reads no
+ * clock: `now` is in seconds. */
+#pragma once
+
+#include "engine/trace/timeline.h"
+#include "tui/viewer/view.h"
+
+typedef struct {
+    Timeline *timeline;
+    TimelineState state; /* always has a frame */
+    bool playing;
+    bool undoing; /* the timeline is heading back, but its last frame is kept to play in reverse */
+    int speed;
+    double shown_at;  /* when the present frame, or its undoing, began */
+    double animation; /* how long that takes */
+} Playback;
+
+/* The timeline must have reached a frame. */
+Playback playback_begin(Timeline *timeline);
+
+void playback_step(Playback *playback, bool forwards, double now);
+void playback_step_round(Playback *playback, bool forwards, double now);
+void playback_seek(Playback *playback, int64_t number, double now);
+/* Also gives up a seek that has not arrived. At the end, it plays again from the start. */
+void playback_toggle(Playback *playback, double now);
+void playback_change_speed(Playback *playback, int change);
+const char *playback_speed_name(const Playback *playback);
+
+/* Takes the timeline's news, and the next step if one is due. */
+void playback_update(Playback *playback, double now);
+/* When playback_update is next wanted, besides on news; negative for never. */
+double playback_seconds_to_wait(const Playback *playback, double now);
+
+Scene playback_scene(const Playback *playback, double now);
+/* The frame that the scene is coming to rest on. */
+const Frame *playback_frame(const Playback *playback);

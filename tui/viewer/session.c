@@ -1,0 +1,152 @@
+/* Opening a run on a thread of its own. */
+#include "tui/viewer/session.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+#include "engine/games/game_file.h"
+
+static atomic_int threads_at_work;
+
+static bool read_position(Session *session) {
+    const Options *options = &session->options;
+    const char *name = session->name, *slash = strrchr(name, '/');
+    int width = options->size.width, height = options->size.height;
+    GameList list;
+    Game game;
+    session->search = (SearchJob){position_start(width, height), options->depth, options->time};
+    snprintf(session->input.title, sizeof session->input.title, "%s",
+             slash ? slash + 1 : *name ? name : options->moves ? options->moves : "first move");
+    if (*name && options->moves)
+        return fail(&session->failure, STATUS_INPUT, "give either a game or --moves, not both");
+    if (!*name && !options->moves)
+        return true;
+    if (*name ? !game_file_open(name, width, height, &list, &session->failure)
+              : !game_file_paste(options->moves, width, height, &list, &session->failure))
+        return false;
+    bool picked = game_file_pick(&list, *name ? name : NULL, options->game ? options->game : 1,
+                                 &game, &session->failure);
+    game_list_free(&list);
+    if (picked)
+        session->search.position = game.position;
+    return picked;
+}
+
+static bool read_input(Session *session) {
+    AlgorithmInput kind = session->job.algorithm->input;
+    if (kind == TAKES_POSITION)
+        return read_position(session);
+    Input input;
+    if (!(kind == TAKES_GRAPH ? input_open_graph : input_open_numbers)(
+            session->name, &session->options.input, &input, &session->failure))
+        return false;
+    session->input = input;
+    return true;
+}
+
+static void open_run(Session *session) {
+    size_t memory = session->options.memory;
+    if (!session->job.algorithm) {
+        session->timeline = timeline_open(session->name, memory, &session->failure);
+    } else if (read_input(session) && !session->let_go) {
+        session->stage = SESSION_STARTING;
+        session->timeline = timeline_start(&session->job, memory, &session->failure);
+    }
+    if (!session->timeline)
+        return;
+    TimelineState state = timeline_wait(session->timeline);
+    session->failure = state.failure;
+    if (!state.frame || session->let_go)
+        return;
+    session->stage = SESSION_ARRANGING;
+    const View *view = view_find(state.frame->info->algorithm);
+    session->view_state = view ? view->create(state.frame) : NULL;
+    session->view = session->view_state ? view : NULL;
+}
+
+/* The thread and the owner each call this once, and the second frees the session. */
+static void let_go(Session *session) {
+    if (!atomic_exchange(&session->let_go, true))
+        return;
+    if (session->view)
+        session->view->destroy(session->view_state);
+    timeline_close(session->timeline);
+    input_free(&session->input);
+    close(session->descriptor);
+    free(session->name);
+    free(session);
+}
+
+static void *work(void *context) {
+    Session *session = context;
+    if (session->options.threads)
+        omp_set_num_threads(session->options.threads);
+    open_run(session);
+    session->stage = SESSION_READY;
+    eventfd_write(session->descriptor, 1);
+    let_go(session);
+    threads_at_work--;
+    return NULL;
+}
+
+/* A thread that is still at work must not see the libraries torn down under it. */
+static void leave_at_once(int status, void *unused) {
+    (void)unused;
+    if (threads_at_work) {
+        fflush(stdout);
+        _exit(status);
+    }
+}
+
+void session_close(Session *session) {
+    if (!session)
+        return;
+    if (session->stage != SESSION_READY)
+        on_exit(leave_at_once, NULL);
+    let_go(session);
+}
+
+static const char *usual_input(const Algorithm *algorithm) {
+    return algorithm->input == TAKES_POSITION ? "" : input_default(algorithm->name);
+}
+
+Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
+                       Failure *failure) {
+    Session *session = malloc(sizeof *session);
+    if (!session) {
+        failure_set(failure, STATUS_SYSTEM, "out of memory");
+        return NULL;
+    }
+    *session = (Session){.descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                         .name = strdup(name ? name : usual_input(algorithm)),
+                         .options = *options,
+                         .job = {.algorithm = algorithm,
+                                 .title = session->input.title,
+                                 .device = options->device,
+                                 .kernel = options->kernel,
+                                 .graph = &session->input.graph,
+                                 .numbers = &session->input.numbers,
+                                 .other = &session->search,
+                                 .tile = options->tile,
+                                 .reverse = options->reverse}};
+    pthread_t thread;
+    threads_at_work++;
+    int error = session->descriptor < 0 || !session->name
+                    ? errno
+                    : pthread_create(&thread, NULL, work, session);
+    if (!error) {
+        pthread_detach(thread);
+        return session;
+    }
+    threads_at_work--;
+    session->let_go = true;
+    let_go(session);
+    failure_set(failure, STATUS_SYSTEM, "cannot start a thread: %s", strerror(error));
+    return NULL;
+}

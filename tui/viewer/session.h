@@ -1,0 +1,39 @@
+/* Everything that one run needs in order to be shown: its input, its timeline and its view. They
+ * are opened on a thread, since reading, starting CUDA and laying out a graph all take time. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "engine/search/job.h"
+#include "engine/trace/timeline.h"
+#include "tui/cli/options.h"
+#include "tui/viewer/view.h"
+
+typedef enum { SESSION_READING, SESSION_STARTING, SESSION_ARRANGING, SESSION_READY } SessionStage;
+
+typedef struct {
+    _Atomic SessionStage stage;
+    int descriptor; /* an eventfd, readable once it is ready */
+    char *name;     /* of the input or the trace */
+
+    /* Not to be touched until it is ready. Without a failure, frame 0 is there. */
+    Failure failure;
+    Input input;
+    Timeline *timeline;
+    const View *view; /* NULL if the run has none */
+    void *view_state;
+
+    /* Private. */
+    Options options;
+    Job job;
+    SearchJob search;
+    atomic_bool let_go;
+} Session;
+
+/* Runs `algorithm` on the input `name`, or on its usual sample if that is NULL. Without an
+ * algorithm, `name` is a trace file. */
+Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
+                       Failure *failure);
+
+/* Does not wait for one that is not ready, which frees itself. Harmless on NULL. */
+void session_close(Session *session);
