@@ -19,7 +19,7 @@
 #include "tui/canvas/text.h"
 #include "tui/term/terminal.h"
 
-enum { PATIENCE_SECONDS = 60, GLANCE_MILLISECONDS = 10, CELL_BYTES = 9 };
+enum { PATIENCE_SECONDS = 6, GLANCE_MILLISECONDS = 10, CELL_BYTES = 9 };
 
 struct Pty {
     pid_t process; /* 0 once it has ended */
@@ -27,8 +27,10 @@ struct Pty {
     VTerm *emulator;
     VTermScreen *screen;
     PtyModes modes;
-    size_t paste_matched; /* bytes of a paste-mode sequence seen so far */
+    char unit[1024]; /* a character or an escape sequence that has begun */
+    size_t unit_length;
     char *text;
+    char clipboard[1024];
 };
 
 static int on_property(VTermProp property, VTermValue *value, void *context) {
@@ -108,32 +110,57 @@ Pty *pty_start(const PtySetup *setup) {
     return pty;
 }
 
-/* libvterm does not report this mode. */
-static void follow_paste_mode(Pty *pty, char byte) {
-    static const char prefix[] = "\033[?2004";
-    if (!prefix[pty->paste_matched])
-        pty->modes.paste = byte == 'h';
-    pty->paste_matched = byte && byte == prefix[pty->paste_matched] ? pty->paste_matched + 1 : 0;
+static void emulate(Pty *pty, const char *bytes) {
+    vterm_input_write(pty->emulator, bytes, strlen(bytes));
+}
+
+/* Does for an escape sequence what libvterm 0.1 does not: it keeps the paste mode and the clipboard
+ * to itself, sets only the first of several modes, and misreads the empty field in "38:2::R:G:B".
+ */
+static void emulate_sequence(Pty *pty, char *sequence) {
+    static const char paste[] = "\033[?2004", copy[] = "\033]52;c;", mouse[] = "\033[?1006;1000";
+    char *empty = strstr(sequence, ":2::");
+    if (empty)
+        memmove(empty + 3, empty + 4, strlen(empty + 3));
+    if (strstr(sequence, paste))
+        pty->modes.paste = sequence[strlen(paste)] == 'h';
+    if (strstr(sequence, mouse))
+        emulate(pty, sequence[strlen(mouse)] == 'h' ? "\033[?1000h" : "\033[?1000l");
+    if (strstr(sequence, copy))
+        snprintf(pty->clipboard, sizeof pty->clipboard, "%.*s",
+                 (int)strcspn(sequence + strlen(copy), "\a"), sequence + strlen(copy));
+    else
+        emulate(pty, sequence);
+}
+
+/* Whether `unit` is a whole character or escape sequence: libvterm garbles one that is split. */
+static bool is_whole(const char *unit, size_t length) {
+    unsigned char first = (unsigned char)unit[0], last = (unsigned char)unit[length - 1];
+    if (first != '\033')
+        return length >= (first >= 0xf0 ? 4u : first >= 0xe0 ? 3u : first >= 0xc0 ? 2u : 1u);
+    if (length > 1 && unit[1] == '[')
+        return length > 2 && last >= '@';
+    return length > 1 && (strncmp(unit, "\033]52", length < 4 ? length : 4) != 0 || last == '\a');
 }
 
 /* Feeds the emulator what the program wrote. False if that was nothing. */
 static bool pump(Pty *pty, int milliseconds) {
-    static char bytes[1 << 16];
-    static size_t held; /* libvterm garbles a character that is split between two writes */
+    char bytes[1 << 14];
     if (poll(&(struct pollfd){pty->master, POLLIN, 0}, 1, milliseconds) <= 0)
         return false;
-    ssize_t count = read(pty->master, bytes + held, sizeof bytes - held);
-    if (count <= 0)
-        return false;
-    size_t length = held + (size_t)count, whole = length;
-    while (whole && length - whole < sizeof bytes / 2 && bytes[whole - 1] & 0x80)
-        whole--;
-    for (size_t i = 0; i < whole; i++)
-        follow_paste_mode(pty, bytes[i]);
-    vterm_input_write(pty->emulator, bytes, whole);
-    held = length - whole;
-    memmove(bytes, bytes + whole, held);
-    return true;
+    ssize_t count = read(pty->master, bytes, sizeof bytes);
+    for (ssize_t i = 0; i < count; i++) {
+        pty->unit[pty->unit_length++] = bytes[i];
+        pty->unit[pty->unit_length] = '\0';
+        if (!is_whole(pty->unit, pty->unit_length) && pty->unit_length + 1 < sizeof pty->unit)
+            continue;
+        if (pty->unit[0] == '\033')
+            emulate_sequence(pty, pty->unit);
+        else
+            emulate(pty, pty->unit);
+        pty->unit_length = 0;
+    }
+    return count > 0;
 }
 
 static bool has_ended(Pty *pty) {
@@ -304,11 +331,11 @@ void pty_wheel(Pty *pty, int x, int y, bool up) {
 void pty_resize(Pty *pty, int width, int height) {
     static const char blank[] = "\033[r\033[H\033[2J";
     pty_screen(pty);
-    vterm_input_write(pty->emulator, blank, strlen(blank));
+    emulate(pty, blank);
     pty->width = width;
     pty->height = height;
     vterm_set_size(pty->emulator, height, width);
-    vterm_input_write(pty->emulator, blank, strlen(blank));
+    emulate(pty, blank);
     ioctl(pty->master, TIOCSWINSZ, &(struct winsize){.ws_row = height, .ws_col = width});
 }
 
@@ -324,6 +351,11 @@ PtyModes pty_modes(Pty *pty) {
     tcgetattr(pty->master, &modes);
     pty->modes.raw = (modes.c_lflag & (ICANON | ECHO)) != (ICANON | ECHO);
     return pty->modes;
+}
+
+const char *pty_clipboard(Pty *pty) {
+    pty_screen(pty);
+    return pty->clipboard;
 }
 
 pid_t pty_process(const Pty *pty) {

@@ -72,6 +72,8 @@ typedef struct {
 } PtyModes;
 
 PtyModes pty_modes(Pty *pty);
+/* What the program last asked to be copied, in base 64. */
+const char *pty_clipboard(Pty *pty);
 pid_t pty_process(const Pty *pty);
 /* How often its threads have been run so far. */
 long pty_wake_ups(const Pty *pty);

@@ -4,7 +4,7 @@
 #include <math.h>
 
 enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
-enum { RAMP_STOPS = 17, BASIC_SHIFT = 24, COMPUTED = 1 << 28 };
+enum { RAMP_STOPS = 12, BASIC_SHIFT = 24, COMPUTED = 1 << 28 };
 
 /* A colour that is not a role holds its own look on both kinds of terminal. */
 #define SHADE(rgb, basic) ((Ink)(COMPUTED | (basic) << BASIC_SHIFT | (rgb)))
@@ -43,11 +43,9 @@ static const Theme dark = {
         },
     /* The path of viridis, from violet through teal to yellow. */
     .ramp = {SHADE(0x5f005f, BLUE), SHADE(0x5f0087, BLUE), SHADE(0x5f00af, BLUE),
-             SHADE(0x005f87, BLUE), SHADE(0x005faf, MAGENTA), SHADE(0x008787, MAGENTA),
-             SHADE(0x0087af, MAGENTA), SHADE(0x00af87, GREEN), SHADE(0x00afaf, GREEN),
-             SHADE(0x5faf87, GREEN), SHADE(0x00d787, CYAN), SHADE(0x5fd75f, CYAN),
-             SHADE(0x87d75f, CYAN), SHADE(0xafd75f, YELLOW), SHADE(0xd7d75f, YELLOW),
-             SHADE(0xd7ff5f, YELLOW), SHADE(0xffff5f, YELLOW)},
+             SHADE(0x005faf, MAGENTA), SHADE(0x0087af, MAGENTA), SHADE(0x00afaf, GREEN),
+             SHADE(0x00d7af, GREEN), SHADE(0x5fd787, CYAN), SHADE(0x87d75f, CYAN),
+             SHADE(0xafd75f, YELLOW), SHADE(0xd7d75f, YELLOW), SHADE(0xffff5f, YELLOW)},
     .categories = {SHADE(0x5fafff, CYAN), SHADE(0xffaf5f, YELLOW), SHADE(0xff87d7, MAGENTA),
                    SHADE(0x5fd7af, GREEN), SHADE(0xaf87ff, BLUE), SHADE(0xff5f5f, RED),
                    SHADE(0xffff87, YELLOW), SHADE(0x87ffff, CYAN), SHADE(0xafd75f, GREEN),
@@ -77,8 +75,8 @@ int color_basic(Ink color) {
 }
 
 double color_lightness(Ink color) {
-    return (0.299 * channel(color, 2) + 0.587 * channel(color, 1) + 0.114 * channel(color, 0)) /
-           255;
+    double red = channel(color, 2), green = channel(color, 1), blue = channel(color, 0);
+    return sqrt(0.2126 * red * red + 0.7152 * green * green + 0.0722 * blue * blue) / 255;
 }
 
 Ink color_ramp(double level) {
@@ -98,7 +96,7 @@ Ink color_mix(Ink from, Ink to, double amount) {
 }
 
 Ink color_readable_on(Ink background) {
-    return color_lightness(background) > 0.45 ? SHADE(0x080808, BLACK) : SHADE(0xffffff, WHITE);
+    return color_lightness(background) > 0.5 ? SHADE(0x080808, BLACK) : SHADE(0xffffff, WHITE);
 }
 
 /* xterm has a 6x6x6 cube of the levels 0, 95, 135 ... 255, and then 24 greys 8, 18 ... 238. */

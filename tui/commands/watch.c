@@ -12,7 +12,10 @@ static bool unknown_algorithm(const char *name, Failure *failure) {
     const Algorithm *algorithm;
     for (int i = 0; (algorithm = algorithm_at(i)); i++)
         snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s",
-                 !i ? "" : algorithm_at(i + 1) ? ", " : " or ", algorithm->name);
+                 !i                    ? ""
+                 : algorithm_at(i + 1) ? ", "
+                                       : " or ",
+                 algorithm->name);
     return fail(failure, STATUS_INPUT, "cannot watch '%s': choose %s", name, names);
 }
 

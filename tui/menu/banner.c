@@ -32,8 +32,8 @@ static void draw_letters(Canvas canvas, int scale) {
         for (int x = 0; x < canvas.width; x++) {
             int upper = letters[2 * y / scale][x / scale] == '#';
             int lower = letters[(2 * y + 1) / scale][x / scale] == '#';
-            uint32_t glyph = canvas.surface->ascii ? U" \".#"[upper + 2 * lower]
-                                                   : halves[upper + 2 * lower];
+            uint32_t glyph =
+                canvas.surface->ascii ? U" \".#"[upper + 2 * lower] : halves[upper + 2 * lower];
             canvas_put(canvas, x, y, glyph, style_plain(ink_at((double)x / canvas.width)));
         }
 }

@@ -14,7 +14,13 @@
 #include "tui/viewer/viewer.h"
 #include "tui/widgets/dialogs.h"
 
-enum { MOST_ENTRIES = 16, LIST_WIDTH = 28, LEAST_PICTURE_WIDTH = 40, BODY_WIDTH = 170, BODY_HEIGHT = 44 };
+enum {
+    MOST_ENTRIES = 16,
+    LIST_WIDTH = 28,
+    LEAST_PICTURE_WIDTH = 40,
+    BODY_WIDTH = 170,
+    BODY_HEIGHT = 44
+};
 enum { UP, DOWN, CHOOSE, QUIT };
 
 typedef enum { ENTRY_RESUME, ENTRY_PLAY, ENTRY_WATCH, ENTRY_OPEN } EntryKind;
@@ -35,10 +41,9 @@ typedef struct {
     char saved_game[96];
 } Menu;
 
-static const char file_kinds[] =
-    "Graphs\n  edge lists, Matrix Market, DIMACS, METIS\n\n"
-    "Othello games\n  transcripts, OBF, GGF, PGN, SGF, WTHOR\n\n"
-    "Numbers to sort\n\nSaved runs (.wwt)";
+static const char file_kinds[] = "Graphs\n  edge lists, Matrix Market, DIMACS, METIS\n\n"
+                                 "Othello games\n  transcripts, OBF, GGF, PGN, SGF, WTHOR\n\n"
+                                 "Numbers to sort\n\nSaved runs (.wwt)";
 
 bool menu_open_file(const Options *options, const char *name, Failure *failure) {
     InputKind kind;
@@ -64,7 +69,8 @@ static void list_entries(Menu *menu) {
     *entry++ = (Entry){ENTRY_RESUME, "Resume your game", .summary = menu->saved_game};
     *entry++ = (Entry){ENTRY_PLAY, "Play Othello", .summary = "against the engine, or a friend"};
     for (int i = 0; i < MOST_ENTRIES - 3 && (algorithm = algorithm_at(i)); i++)
-        *entry++ = (Entry){ENTRY_WATCH, algorithm->title, algorithm->summary, .algorithm = algorithm};
+        *entry++ =
+            (Entry){ENTRY_WATCH, algorithm->title, algorithm->summary, .algorithm = algorithm};
     *entry++ = (Entry){ENTRY_OPEN, "Open a file…", .summary = "a graph, a game or a saved run"};
     menu->count = (int)(entry - menu->entries);
     look_for_saved_game(menu);
@@ -104,11 +110,10 @@ static void draw_board(Canvas canvas) {
     Position position = position_start(8, 8);
     int move = MOVE_NONE;
     for (int ply = 0; ply < PLIES; ply++) {
-        int moves[BOARD_MAX_SQUARES], count = 0;
-        for (int square = 0; square < 64; square++)
-            if (position_moves(&position) >> square & 1)
-                moves[count++] = square;
-        move = count ? moves[count / 2] : MOVE_PASS;
+        Squares moves = position_moves(&position);
+        move = MOVE_PASS;
+        for (int left = (squares_count(moves) + 1) / 2; left > 0; left--)
+            move = squares_take(&moves);
         position_play(&position, move);
     }
     BoardPicture picture = board_picture(&position);

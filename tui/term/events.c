@@ -53,17 +53,21 @@ bool events_start(bool mouse) {
     return mouse && mousemask(wanted, NULL);
 }
 
+/* Reports that arrive together, such as a tap's press and release, come as one KEY_MOUSE. */
 static bool read_mouse(Event *event) {
-    MEVENT mouse;
-    if (getmouse(&mouse) != OK)
-        return false;
-    *event = (Event){.kind = EVENT_CLICK, .action = NO_ACTION, .x = mouse.x, .y = mouse.y};
+    bool found = false;
+    for (MEVENT mouse; getmouse(&mouse) == OK;) {
+        int wheel = 0;
 #if NCURSES_MOUSE_VERSION >= 2
-    event->wheel = !!(mouse.bstate & BUTTON5_PRESSED) - !!(mouse.bstate & BUTTON4_PRESSED);
+        wheel = !!(mouse.bstate & BUTTON5_PRESSED) - !!(mouse.bstate & BUTTON4_PRESSED);
 #endif
-    if (event->wheel)
-        event->kind = EVENT_WHEEL;
-    return event->wheel || mouse.bstate & BUTTON1_PRESSED;
+        if (found || !(wheel || mouse.bstate & BUTTON1_PRESSED))
+            continue;
+        *event = (Event){wheel ? EVENT_WHEEL : EVENT_CLICK, .action = NO_ACTION, .x = mouse.x,
+                         .y = mouse.y, .wheel = wheel};
+        found = true;
+    }
+    return found;
 }
 
 static bool read_special(int code, Event *event) {

@@ -46,8 +46,8 @@ void chrome_draw_title(Canvas line, const TraceInfo *info, const char *subject) 
     x += text_width(line, text);
     snprintf(text, sizeof text, " · %s", subject);
     /* Whole parts of the subject are dropped, from its end. */
-    for (char *part; (!*subject || x + text_width(line, text) > line.width) &&
-                     (part = strrchr(text, "·"[0]));)
+    for (char *part;
+         (!*subject || x + text_width(line, text) > line.width) && (part = strrchr(text, "·"[0]));)
         part[-1] = '\0';
     text_draw(line, x, 0, style_plain(COLOR_MUTED), text);
 }
@@ -60,7 +60,8 @@ static int draw_legend_entry(Canvas line, int x, const LegendEntry *entry) {
         int rows = plot_pixel_rows(line);
         x = text_draw(line, x, 0, quiet, entry->low) + 1;
         for (int i = 0; i < RAMP_CELLS * rows; i++)
-            plot_pixel(line, x + i / rows, i % rows, color_ramp((i - i % rows) / (rows * (RAMP_CELLS - 1.0))));
+            plot_pixel(line, x + i / rows, i % rows,
+                       color_ramp((i - i % rows) / (rows * (RAMP_CELLS - 1.0))));
         x += RAMP_CELLS;
     }
     return text_draw(line, x + 1, 0, quiet, entry->label);
@@ -122,7 +123,8 @@ static int draw_call(Canvas line, const Frame *frame, const char *tally, bool wi
         x = text_draw(line, x, 0, quiet, " on the CPU");
     if (!*tally)
         return x;
-    return text_draw(line, text_draw(line, x, 0, quiet, " · "), 0, style_plain(COLOR_CHANGED), tally);
+    return text_draw(line, text_draw(line, x, 0, quiet, " · "), 0, style_plain(COLOR_CHANGED),
+                     tally);
 }
 
 void chrome_draw_launch(Canvas line, const Frame *frame, const char *tally) {

@@ -9,8 +9,13 @@ static const struct {
     const char *name;
     double period, animation; /* in seconds */
 } speeds[] = {
-    {"0.25×", 4, 1.6}, {"0.5×", 2, 0.8},   {"1×", 1, 0.4},     {"2×", 0.5, 0.25},
-    {"4×", 0.25, 0.15}, {"10×", 0.1, 0.08}, {"max", SCREEN_FRAME_SECONDS, 0},
+    {"0.25×", 4, 1.6},
+    {"0.5×", 2, 0.8},
+    {"1×", 1, 0.4},
+    {"2×", 0.5, 0.25},
+    {"4×", 0.25, 0.15},
+    {"10×", 0.1, 0.08},
+    {"max", SCREEN_FRAME_SECONDS, 0},
 };
 
 enum { USUAL_SPEED = 2, SPEEDS = sizeof speeds / sizeof *speeds };
@@ -112,7 +117,8 @@ double playback_seconds_to_wait(const Playback *playback, double now) {
 
 Scene playback_scene(const Playback *playback, double now) {
     const Frame *frame = playback->state.frame;
-    double done = is_animating(playback, now) ? (now - playback->shown_at) / playback->animation : 1;
+    double done =
+        is_animating(playback, now) ? (now - playback->shown_at) / playback->animation : 1;
     return (Scene){frame, frame->previous, playback->undoing ? 1 - done : done};
 }
 

@@ -154,7 +154,7 @@ static void describe(void *view, const Scene *scene, Caption *caption) {
         raw->changes = buffer_count_changes(buffer, before);
     raw->counted_frame = scene->frame->number;
     describe_cell(buffer, before, raw->cursor, caption->cursor, sizeof caption->cursor);
-    snprintf(caption->tally, sizeof caption->tally, "%s of %s changed",
+    snprintf(caption->tally, sizeof caption->tally, "%.20s of %.12s changed",
              text_count((int64_t)raw->changes).text,
              text_quantity((double)buffer_count(buffer)).text);
     caption_add_legend(caption, "42",

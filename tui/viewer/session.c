@@ -22,7 +22,10 @@ static bool read_position(Session *session) {
     Game game;
     session->search = (SearchJob){position_start(width, height), options->depth, options->time};
     snprintf(session->input.title, sizeof session->input.title, "%s",
-             slash ? slash + 1 : *name ? name : options->moves ? options->moves : "first move");
+             slash            ? slash + 1
+             : *name          ? name
+             : options->moves ? options->moves
+                              : "first move");
     if (*name && options->moves)
         return fail(&session->failure, STATUS_INPUT, "give either a game or --moves, not both");
     if (!*name && !options->moves)

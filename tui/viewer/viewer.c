@@ -160,8 +160,8 @@ static void describe_buffer(void *context, int row, Choice *choice) {
 static void choose_buffer(Viewer *viewer) {
     const Frame *frame = viewer->playback.state.frame;
     int rows = 1 + (int)(frame->buffer_count + frame->info->constant_count);
-    int row = dialog_choose("Buffers", rows, viewer->view != &raw_view, describe_buffer,
-                            (void *)frame);
+    int row =
+        dialog_choose("Buffers", rows, viewer->view != &raw_view, describe_buffer, (void *)frame);
     if (row > 0)
         raw_select(viewer->raw_state, (size_t)row - 1);
     if (row >= 0)
@@ -173,9 +173,9 @@ static void show_details(const Viewer *viewer) {
     const Input *input = &viewer->session->input;
     const Caption *caption = &viewer->caption;
     char text[8192];
-    int length = snprintf(text, sizeof text, "%.200s: %s\n%.16s kernels on %.96s\n\n%s\n%s",
-                          info->title, caption->subject, info->kernels, info->device, caption->step,
-                          caption->cursor);
+    int length =
+        snprintf(text, sizeof text, "%.200s: %s\n%.16s kernels on %.96s\n\n%s\n%s", info->title,
+                 caption->subject, info->kernels, info->device, caption->step, caption->cursor);
     for (int i = 0; i < input->note_count && length < (int)sizeof text; i++)
         length += snprintf(text + length, sizeof text - length, "%sNote: %s", i ? "\n" : "\n\n",
                            input->notes[i]);
