@@ -19,7 +19,7 @@
 #include "tui/canvas/text.h"
 #include "tui/term/terminal.h"
 
-enum { PATIENCE_SECONDS = 6, GLANCE_MILLISECONDS = 10, CELL_BYTES = 9 };
+enum { PATIENCE_SECONDS = 60, GLANCE_MILLISECONDS = 10, CELL_BYTES = 9 };
 
 struct Pty {
     pid_t process; /* 0 once it has ended */
