@@ -12,6 +12,7 @@ typedef struct {
     GraphOptions graph;
     NumberType number_type;
     uint64_t seed;
+    bool no_coordinates; /* nothing will be drawn, so a .co file need not be read */
 } InputOptions;
 
 typedef struct {

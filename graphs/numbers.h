@@ -1,7 +1,9 @@
 /* Lists of numbers to sort: their types, and reading and writing them as text. */
 #pragma once
 
-#include "graphs/read.h"
+#include <stdint.h>
+
+#include "graphs/report.h"
 
 typedef enum { NUMBER_AUTO, NUMBER_F32, NUMBER_F64, NUMBER_I32, NUMBER_I64 } NumberType;
 
@@ -14,6 +16,7 @@ typedef struct {
 } Numbers;
 
 size_t number_size(NumberType type);
+const char *number_type_name(NumberType type); /* "f32" */
 void numbers_free(Numbers *numbers);
 
 /* Reads numbers separated by white space, commas or semicolons; `text` is as for graph_read.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "boards/position.h"
+#include "engine/device.h"
 #include "engine/input.h"
 
 typedef enum {
@@ -63,9 +64,9 @@ typedef struct Options {
     FlagSet given; /* as in `options->given & FLAG(SEED)` */
 
     InputOptions input; /* --format --directed --undirected --duplicates --header --type --seed */
-    int device;         /* 0 auto, 1 gpu, 2 cpu */
-    int kernel;         /* the command's default, unless given */
-    int threads;        /* already passed to OpenMP */
+    DeviceChoice device;
+    KernelKind kernel; /* the command's default, unless given */
+    int threads;       /* already passed to OpenMP */
     size_t memory;
     bool verify, json, ascii, no_mouse;
     const char *trace, *output;

@@ -1,0 +1,157 @@
+/* Builds a graph: collects edges, scales their weights, merges repeats and sets loops aside. */
+#include "graphs/builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "graphs/edges.h"
+
+/* Far enough below WEIGHT_MAX_SUM to cover both the estimate of a sum and its rounding. */
+static const double SUM_LIMIT = 1e18;
+
+bool builder_vertex(Builder *builder, Slice name, size_t line, uint32_t *vertex) {
+    if (slice_length(name) > GRAPH_MAX_NAME)
+        return report_error(builder->report, line,
+                            "the name '%.*s...' is longer than the limit of %d bytes",
+                            SLICE_QUOTE(name), GRAPH_MAX_NAME);
+    if (!names_intern(&builder->names, &builder->graph, name, vertex))
+        return report_no_memory(builder->report);
+    return *vertex < GRAPH_MAX_VERTICES ||
+           report_error(builder->report, line, "more vertices than the limit of %d",
+                        GRAPH_MAX_VERTICES);
+}
+
+static bool grow(Builder *builder) {
+    if (builder->room >= GRAPH_MAX_EDGES)
+        return report_error(builder->report, 0, "more edges than the limit of %d", GRAPH_MAX_EDGES);
+    builder->room = builder->room ? 2 * builder->room : 256;
+    if (builder->exponents) {
+        int16_t *larger = realloc(builder->exponents, builder->room * sizeof *larger);
+        if (!larger)
+            return report_no_memory(builder->report);
+        builder->exponents = larger;
+    }
+    return edges_resize(&builder->graph, builder->room) || report_no_memory(builder->report);
+}
+
+bool builder_arc(Builder *builder, uint32_t from, uint32_t to, Decimal weight) {
+    Graph *graph = &builder->graph;
+    if (builder->options->weights_unused)
+        weight = UNIT_WEIGHT;
+    if (graph->edge_count == builder->room && !grow(builder))
+        return false;
+    if (weight.exponent && !builder->exponents) {
+        builder->exponents = calloc(builder->room, sizeof *builder->exponents);
+        if (!builder->exponents)
+            return report_no_memory(builder->report);
+    }
+    size_t edge = graph->edge_count++;
+    graph->from[edge] = from;
+    graph->to[edge] = to;
+    graph->weight[edge] = weight.digits;
+    if (builder->exponents)
+        builder->exponents[edge] = (int16_t)weight.exponent;
+    builder->inexact |= weight.inexact;
+    return true;
+}
+
+bool builder_edge(Builder *builder, uint32_t from, uint32_t to, Decimal weight) {
+    return builder_arc(builder, from, to, weight) &&
+           (!builder->graph.directed || builder_arc(builder, to, from, weight));
+}
+
+void builder_direction(Builder *builder, bool file_directed) {
+    Direction wanted = builder->options->direction;
+    builder->graph.directed = wanted ? wanted == DIRECTION_DIRECTED : file_directed;
+}
+
+static Decimal weight_at(const Builder *builder, size_t edge) {
+    return (Decimal){.digits = builder->graph.weight[edge],
+                     .exponent = builder->exponents ? builder->exponents[edge] : 0};
+}
+
+/* The most that a path or forest could weigh, and the decimal places that keep every digit. */
+static double measure_weights(const Builder *builder, int *places) {
+    double sum = 0, largest = 0;
+    *places = 0;
+    for (size_t edge = 0; edge < builder->graph.edge_count; edge++) {
+        Decimal weight = weight_at(builder, edge);
+        double size = fabs(decimal_estimate(weight));
+        sum += size;
+        largest = size > largest ? size : largest;
+        *places = -weight.exponent > *places ? -weight.exponent : *places;
+    }
+    return fmin(sum, largest * builder->graph.vertex_count);
+}
+
+static bool scale_weights(Builder *builder) {
+    Graph *graph = &builder->graph;
+    int places;
+    double heaviest = measure_weights(builder, &places);
+    if (heaviest > SUM_LIMIT)
+        return report_error(builder->report, 0,
+                            "a path could weigh %.3g, which is past the limit of 1e18", heaviest);
+    graph->scale = places < WEIGHT_MAX_SCALE ? places : WEIGHT_MAX_SCALE;
+    while (heaviest * exp10(graph->scale) > SUM_LIMIT)
+        graph->scale--;
+    size_t vanished = 0;
+    for (size_t edge = 0; builder->exponents && edge < graph->edge_count; edge++) {
+        Decimal weight = weight_at(builder, edge);
+        graph->weight[edge] = decimal_units(weight, graph->scale);
+        vanished += weight.digits && !graph->weight[edge];
+    }
+    if (graph->scale < places || builder->inexact)
+        report_note(builder->report,
+                    "weights are rounded to %d decimal places, so that sums stay exact",
+                    graph->scale);
+    if (vanished)
+        report_note(builder->report, "that made 0 of %zu tiny weight%s", vanished,
+                    vanished == 1 ? "" : "s");
+    return true;
+}
+
+static bool set_loops_aside(Graph *graph) {
+    size_t negative = 0, kept = 0;
+    for (size_t edge = 0; edge < graph->edge_count; edge++)
+        negative += graph->from[edge] == graph->to[edge] && graph->weight[edge] < 0;
+    graph->negative_loop_vertex = calloc(negative + 1, sizeof *graph->negative_loop_vertex);
+    graph->negative_loop_weight = calloc(negative + 1, sizeof *graph->negative_loop_weight);
+    if (!graph->negative_loop_vertex || !graph->negative_loop_weight)
+        return false;
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        if (graph->from[edge] != graph->to[edge]) {
+            graph->from[kept] = graph->from[edge];
+            graph->to[kept] = graph->to[edge];
+            graph->weight[kept++] = graph->weight[edge];
+        } else if (graph->weight[edge] < 0) {
+            graph->negative_loop_vertex[graph->negative_loop_count] = graph->from[edge];
+            graph->negative_loop_weight[graph->negative_loop_count++] = graph->weight[edge];
+        }
+    }
+    graph->edge_count = kept;
+    return edges_resize(graph, kept);
+}
+
+bool builder_finish(Builder *builder, Graph *graph) {
+    Graph *draft = &builder->graph;
+    if (!draft->vertex_count)
+        return report_error(builder->report, 0, "it holds no vertices");
+    names_free(&builder->names);
+    if (!scale_weights(builder))
+        return false;
+    if ((draft->names && !names_order(draft)) ||
+        !edges_merge(draft, builder->options->duplicates == DUPLICATES_LAST) ||
+        !set_loops_aside(draft))
+        return report_no_memory(builder->report);
+    draft->weighted &= !builder->options->weights_unused;
+    *graph = *draft;
+    *draft = (Graph){0};
+    return true;
+}
+
+void builder_free(Builder *builder) {
+    graph_free(&builder->graph);
+    names_free(&builder->names);
+    free(builder->exponents);
+    builder->exponents = NULL;
+}

@@ -1,0 +1,33 @@
+/* Collects edges as a reader or a generator meets them, and makes a Graph of them. */
+#pragma once
+
+#include "graphs/decimal.h"
+#include "graphs/names.h"
+#include "graphs/read.h"
+
+#define UNIT_WEIGHT ((Decimal){.digits = 1})
+
+/* Set `options` and `report`, and zero the rest. Whoever fills it sets the graph's `directed`,
+ * `weighted` and, unless vertices come by name, `vertex_count` and `first_id`. */
+typedef struct {
+    const GraphOptions *options;
+    ReadReport *report;
+    Graph graph;        /* until the end, a weight is only the digits of a Decimal */
+    int16_t *exponents; /* of the weights; NULL while all are 0 */
+    bool inexact;       /* whether a weight had more digits than a Decimal holds */
+    size_t room;
+    NameIndex names;
+} Builder;
+
+/* On failure these fill in the report. */
+bool builder_vertex(Builder *builder, Slice name, size_t line, uint32_t *vertex);
+bool builder_arc(Builder *builder, uint32_t from, uint32_t to, Decimal weight);
+/* An edge that goes both ways: two arcs if the graph is directed. */
+bool builder_edge(Builder *builder, uint32_t from, uint32_t to, Decimal weight);
+
+/* Sets the direction to what the person asked for, or else to what the file says. */
+void builder_direction(Builder *builder, bool file_directed);
+
+/* Moves the result into `graph`. Call builder_free after it too. */
+bool builder_finish(Builder *builder, Graph *graph);
+void builder_free(Builder *builder);

@@ -1,0 +1,103 @@
+/* Reads edge lists: plain, from SNAP, or under a count header. */
+#include <inttypes.h>
+
+#include "graphs/formats/count_header.h"
+
+/* What SNAP's opening comments say. */
+typedef struct {
+    Direction direction;
+    bool counted;
+    uint64_t vertices, edges;
+} Comments;
+
+static Comments read_comments(Scanner scanner) {
+    Comments comments = {0};
+    Slice line, words[4];
+    while (scan_content(&scanner, "%", &line) && *line.start == '#') {
+        line.start++;
+        size_t count = slice_words(line, words, 4);
+        bool of_graph = count == 1 || (count > 1 && slice_starts(words[1], "graph"));
+        if (of_graph && slice_is(words[0], "directed"))
+            comments.direction = DIRECTION_DIRECTED;
+        else if (of_graph && slice_is(words[0], "undirected"))
+            comments.direction = DIRECTION_UNDIRECTED;
+        else if (count == 4 && slice_is(words[0], "nodes:") && slice_is(words[2], "edges:"))
+            comments.counted =
+                slice_whole(words[1], &comments.vertices) && slice_whole(words[3], &comments.edges);
+    }
+    return comments;
+}
+
+static bool check_fields(Parser *parser, const RowShape *shape, const Row *row) {
+    if (row->count == 1 || row->count > ROW_FIELDS) {
+        bool numbers = shape->separator == ' ' && slice_whole(row->fields[0], &(uint64_t){0});
+        return parser_error(parser, "an edge is FROM TO or FROM TO WEIGHT, but '%.*s' has %zu %s%s",
+                            SLICE_QUOTE(row->text), row->count,
+                            row->count == 1 ? "field" : "fields",
+                            numbers ? "; for lists of neighbours, pass --format metis" : "");
+    }
+    return (slice_length(row->fields[ROW_FROM]) && slice_length(row->fields[ROW_TO])) ||
+           parser_error(parser, "an end of the edge '%.*s' is empty", SLICE_QUOTE(row->text));
+}
+
+static bool read_end(Parser *parser, const Counts *counts, Slice word, uint32_t *vertex) {
+    return counts->numbered ? parser_vertex(parser, word, vertex)
+                            : builder_vertex(&parser->builder, word, parser->scanner.line, vertex);
+}
+
+/* `negative_line` becomes that of the first negative edge. */
+static bool read_edges(Parser *parser, const RowShape *shape, const Counts *counts,
+                       size_t *negative_line) {
+    for (Row row; rows_next(&parser->scanner, shape, &row);) {
+        uint32_t from, to;
+        Decimal weight = UNIT_WEIGHT;
+        Slice word = row.fields[ROW_WEIGHT];
+        if (!check_fields(parser, shape, &row) ||
+            !read_end(parser, counts, row.fields[ROW_FROM], &from) ||
+            !read_end(parser, counts, row.fields[ROW_TO], &to) ||
+            (slice_length(word) && !parser_weight(parser, word, &weight)) ||
+            !builder_arc(&parser->builder, from, to, weight))
+            return false;
+        if (weight.digits < 0 && from != to && !*negative_line)
+            *negative_line = row.line;
+    }
+    return true;
+}
+
+static bool settle_direction(Parser *parser, Direction stated, const Counts *counts,
+                             size_t negative_line) {
+    builder_direction(&parser->builder,
+                      stated ? stated == DIRECTION_DIRECTED : counts->implies_arcs);
+    if (stated || parser->options->direction)
+        return true;
+    if (counts->implies_arcs)
+        report_note(parser->report, "taken as directed, as is usual under such a header; "
+                                    "--undirected says otherwise");
+    else if (negative_line && parser->options->direction_matters)
+        return report_error(parser->report, negative_line,
+                            "a weight is negative and nothing gives the direction: pass --directed "
+                            "for one-way arcs, or --undirected, which makes it a negative cycle");
+    else
+        report_note(parser->report, "taken as undirected; --directed says otherwise");
+    return true;
+}
+
+bool edge_list_read(Parser *parser) {
+    const Graph *graph = &parser->builder.graph;
+    Comments comments = read_comments(parser->scanner);
+    RowShape shape;
+    Counts counts;
+    size_t negative_line = 0;
+    if (!rows_open(parser, &shape) || !count_header_read(parser, &shape, &counts) ||
+        !read_edges(parser, &shape, &counts, &negative_line) ||
+        (counts.present && !parser_check_count(parser, counts.line, "vertices", counts.vertices,
+                                               graph->vertex_count)))
+        return false;
+    if (comments.counted &&
+        (comments.vertices != graph->vertex_count || comments.edges != graph->edge_count))
+        report_note(parser->report,
+                    "a comment promises %" PRIu64 " vertices and %" PRIu64
+                    " edges, but the file holds %u and %zu",
+                    comments.vertices, comments.edges, graph->vertex_count, graph->edge_count);
+    return settle_direction(parser, comments.direction, &counts, negative_line);
+}

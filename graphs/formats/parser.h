@@ -1,0 +1,38 @@
+/* What the readers of all formats share. To add a format: a function here, and a row in read.c. */
+#pragma once
+
+#include "graphs/builder.h"
+
+typedef struct {
+    Scanner scanner;
+    Builder builder;
+    const GraphOptions *options;
+    ReadReport *report;
+    size_t point_line, comma_line; /* the latest weight with each decimal mark; 0 if none */
+    bool comma_settled;            /* whether some comma could not be a thousands mark */
+} Parser;
+
+bool edge_list_read(Parser *parser);
+bool matrix_market_read(Parser *parser);
+bool dimacs_read(Parser *parser);
+bool metis_read(Parser *parser);
+
+/* Reports an error on the line last taken, and is false. */
+#define parser_error(parser, ...)                                                                  \
+    report_error((parser)->report, (parser)->scanner.line, __VA_ARGS__)
+
+/* Each checks one word of the line last taken. */
+
+/* Gives the graph its vertices, numbered from 1. */
+bool parser_vertex_count(Parser *parser, Slice word);
+bool parser_edge_count(Parser *parser, Slice word, uint64_t *count);
+/* A vertex by its number. */
+bool parser_vertex(Parser *parser, Slice word, uint32_t *vertex);
+bool parser_weight(Parser *parser, Slice word, Decimal *weight);
+
+/* Compares the count of `what` that was declared on `line` with the count that was found. */
+bool parser_check_count(Parser *parser, size_t line, const char *what, uint64_t declared,
+                        uint64_t found);
+
+/* At the end: refuses weights whose commas could mean two things. */
+bool parser_check_marks(Parser *parser);

@@ -1,0 +1,24 @@
+/* The rows of an edge list as people save it: its separator, its title and its column names. */
+#pragma once
+
+#include "graphs/formats/parser.h"
+
+enum { ROW_FROM, ROW_TO, ROW_WEIGHT, ROW_FIELDS };
+
+typedef struct {
+    Slice fields[ROW_FIELDS];
+    size_t count; /* of all its fields, but for empty ones at the end */
+    Slice text;
+    size_t line;
+} Row;
+
+typedef struct {
+    char separator;         /* a space stands for any run of blanks */
+    int column[ROW_FIELDS]; /* where each of the three stands in a line */
+} RowShape;
+
+/* Works out the shape from the first rows, and moves the reader past a title and column names. */
+bool rows_open(Parser *parser, RowShape *shape);
+
+/* Takes the next row that is neither empty nor a comment. */
+bool rows_next(Scanner *scanner, const RowShape *shape, Row *row);

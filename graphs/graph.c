@@ -1,0 +1,68 @@
+/* What can be asked of a finished graph. */
+#include "graphs/graph.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "graphs/edges.h"
+#include "graphs/scan.h"
+
+void graph_free(Graph *graph) {
+    free(graph->from);
+    free(graph->to);
+    free(graph->weight);
+    free(graph->negative_loop_vertex);
+    free(graph->negative_loop_weight);
+    free(graph->names);
+    free(graph->name_start);
+    free(graph->x);
+    free(graph->y);
+    *graph = (Graph){0};
+}
+
+const char *graph_name(const Graph *graph, uint32_t vertex, GraphName *room) {
+    if (graph->names)
+        return graph->names + graph->name_start[vertex];
+    snprintf(room->text, sizeof room->text, "%u", vertex + graph->first_id);
+    return room->text;
+}
+
+bool graph_find(const Graph *graph, const char *name, uint32_t *vertex) {
+    if (!graph->names) {
+        uint64_t id = 0;
+        bool whole = slice_whole(slice_of(name), &id);
+        *vertex = (uint32_t)(id - graph->first_id);
+        return whole && id - graph->first_id < graph->vertex_count;
+    }
+    uint32_t similar = 0;
+    for (uint32_t candidate = 0; candidate < graph->vertex_count; candidate++) {
+        const char *text = graph->names + graph->name_start[candidate];
+        if (strcasecmp(text, name) != 0)
+            continue;
+        *vertex = candidate;
+        if (!strcmp(text, name))
+            return true;
+        similar++;
+    }
+    return similar == 1;
+}
+
+bool graph_undirected(const Graph *graph, Graph *simple) {
+    size_t count = graph->edge_count;
+    *simple = (Graph){.vertex_count = graph->vertex_count,
+                      .edge_count = count,
+                      .scale = graph->scale,
+                      .weighted = graph->weighted,
+                      .first_id = graph->first_id};
+    bool enough = edges_resize(simple, count);
+    if (enough && count) {
+        memcpy(simple->from, graph->from, count * sizeof *graph->from);
+        memcpy(simple->to, graph->to, count * sizeof *graph->to);
+        memcpy(simple->weight, graph->weight, count * sizeof *graph->weight);
+        enough = edges_merge(simple, false);
+    }
+    if (!enough)
+        graph_free(simple);
+    return enough;
+}

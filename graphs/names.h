@@ -1,0 +1,20 @@
+/* Numbers the vertices of a graph whose file calls them by name. */
+#pragma once
+
+#include "graphs/graph.h"
+#include "graphs/scan.h"
+
+/* A hash table over the names in a graph. It starts zeroed. */
+typedef struct {
+    struct NameSlot *slots;
+    size_t slot_count; /* a power of two, and twice the room in name_start */
+    size_t text_size, text_room;
+} NameIndex;
+
+/* Finds the vertex of this name, or adds it to the graph. False if memory ran out. */
+bool names_intern(NameIndex *index, Graph *graph, Slice name, uint32_t *vertex);
+void names_free(NameIndex *index);
+
+/* If every name is a whole number, renumbers the vertices in that order. False if memory ran out.
+ */
+bool names_order(Graph *graph);
