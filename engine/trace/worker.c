@@ -154,6 +154,8 @@ static bool serve_step(Timeline *timeline, Run *run, const RunStep *step) {
                                        !take_frame(timeline, run, step->number)))
         return false;
     for (;;) {
+        if (step->number == timeline->total && history_find(&timeline->history, step->number))
+            return true; /* to its end, which frees the device */
         int64_t number = wait_for_work(timeline);
         if (number > step->number)
             return true;

@@ -39,7 +39,8 @@ struct Timeline {
     double woken_at;
 };
 
-void *worker_main(void *timeline);
+/* The thread. Its context is the timeline. */
+void *worker_main(void *context);
 
 /* Under the lock: whether the target and the frame before it can be shown. */
 bool worker_ready(const Timeline *timeline);

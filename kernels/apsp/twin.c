@@ -6,8 +6,8 @@
 
 #include "kernels/apsp/apsp.h"
 
-enum { BAND = 16, THREADS_FROM_VERTICES = 512 };
-#define CHUNK ((int)(256 / sizeof(Length)))
+enum { BAND = 16, LEGS_A_PASS = 8, THREADS_FROM_VERTICES = 512 };
+#define CHUNK ((int)(1024 / sizeof(Length)))
 #define INLINE static inline __attribute__((always_inline))
 /* A clone is picked before ThreadSanitizer starts, which it does not survive. */
 #if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)

@@ -41,34 +41,41 @@ typedef struct {
     Length length[APSP_MAX_TILE];
 } TYPED(Legs);
 
-static inline void TYPED(find_legs)(const Length *to_pivot, uint32_t count, TYPED(Legs) * legs) {
-    legs->count = 0;
-    legs->negative = false;
-    for (uint32_t k = 0; k < count; k++) {
-        legs->stop[legs->count] = (uint8_t)k;
-        legs->length[legs->count] = to_pivot[k];
-        legs->negative |= to_pivot[k] < 0;
-        legs->count += to_pivot[k] != NO_PATH;
+INLINE TYPED(Legs) TYPED(find_legs)(const Length *row, Span pivot) {
+    TYPED(Legs) legs = {0};
+    for (uint32_t k = pivot.first; k < pivot.end; k++) {
+        legs.stop[legs.count] = (uint8_t)(k - pivot.first);
+        legs.length[legs.count] = row[k];
+        legs.negative |= row[k] < 0;
+        legs.count += row[k] != NO_PATH;
     }
+    return legs;
 }
 
-/* The fast case, in registers: a whole chunk, no witness, and no negative first leg, which would
- * make a second leg that is no path look like one. */
-INLINE void TYPED(relax_chunk)(Length *cells, const TYPED(Legs) * legs, const Length *panel,
-                               size_t stride) {
-    Length best[CHUNK];
-#pragma GCC unroll 64
-    for (int j = 0; j < CHUNK; j++)
-        best[j] = cells[j];
-    for (uint32_t leg = 0; leg < legs->count; leg++) {
-        const Length first = legs->length[leg], *second = panel + legs->stop[leg] * stride;
-#pragma GCC unroll 64
-        for (int j = 0; j < CHUNK; j++)
-            best[j] = first + second[j] < best[j] ? first + second[j] : best[j];
+/* The fast case: no witness, and no negative first leg, which would make a second leg that is no
+ * path look like one. Each pass over the cells tries several legs, repeating the last to fill up. */
+INLINE void TYPED(relax_quickly)(Length *cells, uint32_t width, const TYPED(Legs) * legs,
+                                 const Length *panel, size_t stride) {
+    for (uint32_t done = 0; done < legs->count; done += LEGS_A_PASS) {
+        Length first[LEGS_A_PASS];
+        const Length *second[LEGS_A_PASS];
+#pragma GCC unroll 8
+        for (uint32_t i = 0; i < LEGS_A_PASS; i++) {
+            uint32_t leg = done + i < legs->count ? done + i : legs->count - 1;
+            first[i] = legs->length[leg];
+            second[i] = panel + legs->stop[leg] * stride;
+        }
+#pragma omp simd
+        for (size_t j = 0; j < width; j++) {
+            Length best = cells[j];
+#pragma GCC unroll 8
+            for (int i = 0; i < LEGS_A_PASS; i++) {
+                Length through = first[i] + second[i][j];
+                best = through < best ? through : best;
+            }
+            cells[j] = best;
+        }
     }
-#pragma GCC unroll 64
-    for (int j = 0; j < CHUNK; j++)
-        cells[j] = best[j];
 }
 
 /* Any case. `via` may be NULL. */
@@ -102,8 +109,7 @@ VECTORISED static void TYPED(relax_band)(const ApspData *data, Span rows, Span c
     size_t n = data->n, stride = apsp_panel_stride(data->n);
     TYPED(Legs) band[BAND];
     for (uint32_t i = rows.first; i < rows.end; i++)
-        TYPED(find_legs)
-        (dist + i * n + pivot.first, pivot.end - pivot.first, &band[i - rows.first]);
+        band[i - rows.first] = TYPED(find_legs)(dist + i * n, pivot);
     for (uint32_t j = columns.first; j < columns.end; j += CHUNK) {
         uint32_t width = columns.end - j < CHUNK ? columns.end - j : CHUNK;
         const Length *panel = (const Length *)data->panel + j;
@@ -112,8 +118,8 @@ VECTORISED static void TYPED(relax_band)(const ApspData *data, Span rows, Span c
             uint16_t *via = data->via ? data->via + i * n + j : NULL;
             if (!legs->count)
                 continue;
-            if (width == CHUNK && !via && !legs->negative)
-                TYPED(relax_chunk)(dist + i * n + j, legs, panel, stride);
+            if (!via && !legs->negative)
+                TYPED(relax_quickly)(dist + i * n + j, width, legs, panel, stride);
             else
                 TYPED(relax_cells)(dist + i * n + j, via, width, legs, panel, stride, pivot.first);
         }
