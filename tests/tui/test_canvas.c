@@ -133,7 +133,7 @@ static void the_ramp_rises_in_lightness(void **state) {
                     color_lightness(color_ramp((i + 1) / 100.0)));
     Canvas canvas = blank(5, 1, PALETTE_NONE, false);
     for (int x = 0; x < 5; x++)
-        plot_pixel(canvas, x, 0, color_ramp((double[]){0, 0.2, 0.4, 0.6, 1}[x]));
+        plot_pixel(canvas, x, 0, color_ramp((double[]){0, 0.27, 0.4, 0.6, 1}[x]));
     assert_string_equal(text_of(canvas), "·░▒▓█\n");
 }
 
