@@ -295,6 +295,15 @@ static bool load_constants(TraceReader *reader, Failure *failure) {
     return read_all(reader, rows, status, failure);
 }
 
+/* Views rely on a name standing for one type and shape in every frame. */
+static bool check_buffers(const TraceReader *reader, Failure *failure) {
+    int64_t repeated = 0;
+    sqlite3_stmt *query = database_query(
+        reader->database, "SELECT count(*) - count(DISTINCT printf('%s', name)) FROM buffers", "");
+    return (database_number(query, &repeated) && !repeated) ||
+           damaged(reader, "two buffers have one name", failure);
+}
+
 static bool load_rounds(TraceReader *reader, Rounds *rounds, Failure *failure) {
     sqlite3_stmt *rows =
         database_query(reader->database, "SELECT step, round FROM steps ORDER BY step", "");
@@ -318,7 +327,7 @@ bool reader_open(TraceReader *reader, const char *path, Rounds *rounds, Failure 
            load_constants(reader, failure) &&
            ((info_complete(reader->info) && !reader->info->arena.exhausted) ||
             damaged(reader, "its input is not valid", failure)) &&
-           load_rounds(reader, rounds, failure);
+           check_buffers(reader, failure) && load_rounds(reader, rounds, failure);
 }
 
 void reader_close(TraceReader *reader) {

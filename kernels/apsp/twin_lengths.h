@@ -53,7 +53,8 @@ INLINE TYPED(Legs) TYPED(find_legs)(const Length *row, Span pivot) {
 }
 
 /* The fast case: no witness, and no negative first leg, which would make a second leg that is no
- * path look like one. Each pass over the cells tries several legs, repeating the last to fill up. */
+ * path look like one. Each pass over the cells tries several legs, repeating the last to fill up.
+ */
 INLINE void TYPED(relax_quickly)(Length *cells, uint32_t width, const TYPED(Legs) * legs,
                                  const Length *panel, size_t stride) {
     for (uint32_t done = 0; done < legs->count; done += LEGS_A_PASS) {

@@ -207,6 +207,7 @@ static void edited_traces_are_refused(void **state) {
         {"UPDATE buffers SET page_bytes = 0", "no valid type or size"},
         {"UPDATE buffers SET rows = 2, columns = 8 WHERE name = 'dist'", "launch 0 is not one of"},
         {"UPDATE buffers SET last_step = 2 WHERE name = 'via'", "launch 3 is not one of"},
+        {"UPDATE buffers SET name = 'dist' || char(0) WHERE name = 'via'", "have one name"},
         {"DELETE FROM pages WHERE buffer = 1 AND step = 0", "missing or garbled"},
         {"UPDATE pages SET data = substr(data, 1, length(data) - 1) WHERE step > 3", "garbled"},
     };
