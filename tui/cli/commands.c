@@ -22,17 +22,18 @@ const Command commands[] = {
     {"play", "[GAME]", "play Othello", NULL, 0, 1,
      .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED) | FLAG(FORMAT)},
 
-    {"apsp", "GRAPH", "shortest paths between all pairs of vertices", NULL, 1, 1,
+    {"apsp", "GRAPH", "shortest paths between all pairs of vertices", command_apsp, 1, 1,
      .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH),
      .details = "-o writes the distances: FILE.csv with names, FILE.npy for NumPy, or else n\n"
                 "lines of n fields with INF where there is no path. A negative cycle is named,\n"
                 "and the exit status is then 1."},
-    {"mst", "GRAPH", "minimum spanning forest", NULL, 1, 1, .flags = BATCH | GRAPH,
+    {"mst", "GRAPH", "minimum spanning forest", command_mst, 1, 1, .flags = BATCH | GRAPH,
      .details = "Direction is ignored. -o writes the forest as an edge list, or as FILE.csv."},
-    {"triangles", "GRAPH", "count triangles", NULL, 1, 1, .flags = BATCH | GRAPH,
+    {"triangles", "GRAPH", "count triangles", command_triangles, 1, 1, .flags = BATCH | GRAPH,
      .details = "Direction is ignored. -o writes each vertex's triangles and clustering\n"
                 "coefficient, as text or as FILE.csv."},
-    {"sort", "[FILE]", "sort numbers", NULL, 0, 1, .flags = BATCH | FLAG(REVERSE) | FLAG(TYPE),
+    {"sort", "[FILE]", "sort numbers", command_sort, 0, 1,
+     .flags = BATCH | FLAG(REVERSE) | FLAG(TYPE),
      .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
                 "0, positive numbers, inf, nan."},
 
@@ -50,7 +51,7 @@ const Command commands[] = {
     {"nboard", "", "be an engine for NBoard", NULL, 0, 0,
      .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SEED)},
 
-    {"devices", "", "list what can compute, and why a GPU cannot", NULL, 0, 0,
+    {"devices", "", "list what can compute, and why a GPU cannot", command_devices, 0, 0,
      .flags = FLAG(THREADS) | FLAG(JSON) | FLAG(ASCII)},
     {0},
 };

@@ -1,0 +1,10 @@
+/* Writes users' text as one field of a table, made safe as print_safe does. */
+#pragma once
+
+#include <stdio.h>
+
+/* Quoted where CSV needs it, and after an apostrophe if a spreadsheet would run it as a formula. */
+void field_write_csv(FILE *stream, const char *text);
+
+/* Among fields separated by spaces: quoted if it would be read as several, or as a comment. */
+void field_write_word(FILE *stream, const char *text);

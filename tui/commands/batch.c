@@ -1,0 +1,133 @@
+/* The frame around every batch command on a graph or a list of numbers. */
+#include "tui/commands/batch.h"
+
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "tui/cli/fields.h"
+#include "tui/cli/print.h"
+#include "tui/cli/progress.h"
+
+static bool same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return one && other && strcmp(one, "-") != 0 && !stat(one, &a) && !stat(other, &b) &&
+           S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool to_standard_output(const Options *options) {
+    return options->output &&
+           (!strcmp(options->output, "-") || !strcmp(options->output, "/dev/stdout"));
+}
+
+/* Sorting a file in place loses nothing, but any other result would. */
+static bool check_outputs(const BatchCommand *command, const Options *options, const char *name,
+                          Failure *failure) {
+    static const char *const unwritten[] = {".gz", ".mtx", ".dot", ".gv", ".npy"};
+    const char *output = options->output;
+    if (same_file(name, options->trace) ||
+        (command->kind == INPUT_GRAPH && same_file(name, output)))
+        return fail(failure, STATUS_INPUT, "the result would replace the input, %s", name);
+    if (output && options->trace && !strcmp(output, options->trace))
+        return fail(failure, STATUS_INPUT, "-o and --trace both name %s", output);
+    if (options->json && to_standard_output(options))
+        return fail(failure, STATUS_INPUT, "--json and -o cannot both use standard output");
+    for (size_t i = 0; output && i < sizeof unwritten / sizeof *unwritten; i++)
+        if (files_has_extension(output, unwritten[i]) &&
+            !(command->writes_npy && !strcmp(unwritten[i], ".npy")))
+            return fail(failure, STATUS_INPUT, "%s does not write %s files; see warpwalk %s --help",
+                        options->command->name, unwritten[i], options->command->name);
+    return true;
+}
+
+static bool open_input(const BatchCommand *command, const char *name, Batch *batch) {
+    InputOptions wishes = batch->options->input;
+    wishes.graph.direction_matters = command->direction_matters;
+    wishes.graph.weights_unused = command->weights_unused;
+    wishes.no_coordinates = !batch->options->trace;
+    if (!(command->kind == INPUT_GRAPH ? input_open_graph : input_open_numbers)(
+            name, &wishes, &batch->input, batch->failure))
+        return false;
+    for (int i = 0; i < batch->input.note_count; i++)
+        print_warning("%s", batch->input.notes[i]);
+    return true;
+}
+
+static void show_progress(void *context, int64_t done, int64_t total) {
+    (void)context;
+    progress_update(total ? (double)done / (double)total : 0);
+}
+
+bool batch_run(const BatchCommand *command, const Options *options, Failure *failure) {
+    const char *name = options->argument_count ? options->arguments[0] : "-";
+    Batch batch = {.options = options,
+                   .failure = failure,
+                   .summary = to_standard_output(options) ? stderr : stdout};
+    batch.setup = (RunSetup){.device = &batch.device,
+                             .kernel = options->kernel,
+                             .title = batch.input.title,
+                             .trace_path = options->trace,
+                             .memory = options->memory,
+                             .progress = show_progress};
+    bool done = check_outputs(command, options, name, failure) &&
+                (!options->output || files_create(options->output, &batch.output, failure)) &&
+                open_input(command, name, &batch) &&
+                device_open(options->device, &batch.device, failure);
+    progress_start(options->command->name);
+    done = done && command->work(&batch);
+    files_abandon(&batch.output);
+    input_free(&batch.input);
+    return done;
+}
+
+bool batch_commit(Batch *batch) {
+    progress_clear();
+    return !batch->output.stream || files_commit(&batch->output, batch->failure);
+}
+
+json_t *batch_graph_line(const Batch *batch) {
+    const Graph *graph = &batch->input.graph;
+    return json_pack("{sI sI sb}", "vertices", (json_int_t)graph->vertex_count, "edges",
+                     (json_int_t)graph->edge_count, "directed", graph->directed);
+}
+
+void batch_report(const Batch *batch, const RunReport *report, json_t *line) {
+    Timing timing = {batch->input.seconds, report->transfer_seconds, report->compute_seconds};
+    const char *kernel = kernel_kind_name(report->kernel);
+    if (!line) {
+        timing_print(batch->device.name, kernel, timing);
+        if (batch->options->verify)
+            print_remark("verified by another algorithm");
+        return;
+    }
+    json_object_update_new(line, json_pack("{ss sI sb}", "kernel", kernel, "launches",
+                                           (json_int_t)report->launches, "verified",
+                                           batch->options->verify));
+    line_print(line, batch->device.name, &timing);
+}
+
+void batch_row(const Batch *batch, const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    progress_clear();
+    fprintf(batch->summary, "%-17s", label);
+    vfprintf(batch->summary, format, arguments);
+    fputc('\n', batch->summary);
+    va_end(arguments);
+}
+
+void batch_graph_rows(const Batch *batch) {
+    const Graph *graph = &batch->input.graph;
+    batch_row(batch, "vertices", "%u", graph->vertex_count);
+    batch_row(batch, "edges", "%zu, %s", graph->edge_count,
+              graph->directed ? "directed" : "undirected");
+}
+
+bool batch_writes_csv(const Batch *batch) {
+    return files_has_extension(batch->options->output, ".csv");
+}
+
+void batch_write_name(const Batch *batch, uint32_t vertex) {
+    (batch_writes_csv(batch) ? field_write_csv : field_write_word)(
+        batch->output.stream, graph_name(&batch->input.graph, vertex, &(GraphName){0}));
+}

@@ -1,0 +1,47 @@
+/* What apsp, mst, triangles and sort share: opening the input, the device and the output, and
+ * reporting on the run. */
+#pragma once
+
+#include "engine/files.h"
+#include "engine/run.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/json.h"
+
+typedef struct {
+    const Options *options;
+    Failure *failure;
+    Input input;
+    Device device;
+    RunSetup setup;
+    OutputFile output; /* its stream is NULL without -o */
+    FILE *summary;     /* standard output, unless -o has taken that */
+} Batch;
+
+typedef struct {
+    InputKind kind;
+    bool direction_matters, weights_unused; /* as in GraphOptions */
+    bool writes_npy;
+    bool (*work)(Batch *batch);
+} BatchCommand;
+
+bool batch_run(const BatchCommand *command, const Options *options, Failure *failure);
+
+/* Puts the output file, if there is one, in its place. */
+bool batch_commit(Batch *batch);
+
+/* A JSON line's first keys: vertices, edges and directed. */
+json_t *batch_graph_line(const Batch *batch);
+
+/* Prints `line` with the device and the times, or if it is NULL, prints those on standard error. */
+void batch_report(const Batch *batch, const RunReport *report, json_t *line);
+
+/* One row of the summary: a label, and a value that needs no making safe. */
+void batch_row(const Batch *batch, const char *label, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* The rows for the counts of vertices and edges. */
+void batch_graph_rows(const Batch *batch);
+
+/* Whether -o names a .csv file. */
+bool batch_writes_csv(const Batch *batch);
+/* Writes a vertex's name to the output, as one field. */
+void batch_write_name(const Batch *batch, uint32_t vertex);

@@ -1,0 +1,8 @@
+/* Writes the matrix of `apsp -o`. */
+#pragma once
+
+#include "engine/apsp/apsp.h"
+#include "tui/commands/batch.h"
+
+/* In the form that the output's extension calls for. Errors are left on its stream. */
+void distances_write(const Batch *batch, const Distances *distances);

@@ -1,0 +1,50 @@
+/* The command triangles. */
+#include <inttypes.h>
+
+#include "engine/triangles/triangles.h"
+#include "tui/commands/batch.h"
+
+static void write_vertices(const Batch *batch, const TrianglesResult *result) {
+    FILE *stream = batch->output.stream;
+    bool csv = batch_writes_csv(batch);
+    char separator = csv ? ',' : ' ';
+    if (csv)
+        fputs("vertex,triangles,clustering\n", stream);
+    for (uint32_t vertex = 0; vertex < batch->input.graph.vertex_count; vertex++) {
+        batch_write_name(batch, vertex);
+        fprintf(stream, "%c%" PRIu64 "%c%.12g\n", separator, result->vertex_triangles[vertex],
+                separator, triangles_clustering(result, vertex));
+    }
+}
+
+static void report(const Batch *batch, const TrianglesResult *result) {
+    json_t *line = NULL;
+    if (batch->options->json) {
+        line = batch_graph_line(batch);
+        json_object_set_new(line, "triangles", json_integer((json_int_t)result->triangles));
+    } else {
+        fprintf(batch->summary, "%" PRIu64 "\n", result->triangles);
+    }
+    batch_report(batch, &result->report, line);
+}
+
+static bool work(Batch *batch) {
+    const Graph *graph = &batch->input.graph;
+    bool each_vertex = batch->output.stream != NULL;
+    TrianglesResult result;
+    if (!triangles_compute(&batch->setup, graph, each_vertex, &result, batch->failure))
+        return false;
+    bool done = !batch->options->verify || triangles_verify(graph, &result, batch->failure);
+    if (done && each_vertex)
+        write_vertices(batch, &result);
+    done = done && batch_commit(batch);
+    if (done)
+        report(batch, &result);
+    triangles_free(&result);
+    return done;
+}
+
+bool command_triangles(const Options *options, Failure *failure) {
+    return batch_run(&(BatchCommand){INPUT_GRAPH, .weights_unused = true, .work = work}, options,
+                     failure);
+}
