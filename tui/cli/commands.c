@@ -10,15 +10,15 @@
 #define LIMITS (FLAG(DEPTH) | FLAG(TIME))
 #define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
 #define WATCH                                                                                      \
-    (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(PATH) |    \
-     FLAG(REVERSE) | FLAG(TYPE))
+    (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(REVERSE) | \
+     FLAG(TYPE))
 
 const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", NULL, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
-    {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search", NULL, 1, 2,
-     .flags = WATCH | LIMITS | FLAG(VERIFY), .plain_kernels = true},
-    {"replay", "RUN.wwt", "step through a saved run", NULL, 1, 1, .flags = SCREEN},
+    {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
+     command_watch, 1, 2, .flags = WATCH | LIMITS, .plain_kernels = true},
+    {"replay", "RUN.wwt", "step through a saved run", command_replay, 1, 1, .flags = SCREEN},
     {"play", "[GAME]", "play Othello", NULL, 0, 1,
      .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED) | FLAG(FORMAT)},
 

@@ -1,10 +1,8 @@
-/* The commands that open the viewer or the menu: watch, replay, and plain `warpwalk [FILE]`. */
+/* The commands that open the viewer: watch and replay. */
 #include <stdio.h>
 #include <string.h>
 
 #include "tui/cli/commands.h"
-#include "tui/menu/menu.h"
-#include "tui/term/terminal.h"
 #include "tui/viewer/viewer.h"
 
 static bool unknown_algorithm(const char *name, Failure *failure) {
@@ -28,21 +26,4 @@ bool command_watch(const Options *options, Failure *failure) {
 
 bool command_replay(const Options *options, Failure *failure) {
     return viewer_run(options, NULL, options->arguments[0], failure);
-}
-
-bool command_open(const Options *options, Failure *failure) {
-    const char *name = options->arguments[0];
-    InputKind kind;
-    /* A mistyped command arrives as a file: say so before asking for a terminal. */
-    if (name && !input_kind(name, &kind, failure))
-        return false;
-    if (!terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
-        return false;
-    bool done = true;
-    if (name)
-        done = menu_open_file(options, name, failure);
-    else
-        menu_run(options);
-    terminal_close();
-    return done;
 }

@@ -88,7 +88,7 @@ static void draw_cell(const Raw *raw, int x, int y, const Buffer *buffer, const 
 }
 
 static void draw_heading(Canvas canvas, int x, int y, int width, size_t number, bool current) {
-    text_print(canvas, x, y, current ? style_bold(COLOR_ACCENT) : style_plain(COLOR_BORDER), "%*zu",
+    text_print(canvas, x, y, current ? style_bold(COLOR_ACCENT) : style_plain(COLOR_MUTED), "%*zu",
                width, number);
 }
 
