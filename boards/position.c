@@ -78,7 +78,7 @@ Squares position_moves(const Position *position) {
 Squares position_flips(const Position *position, int square) {
     if (!squares_has(empty_squares(position), square))
         return 0;
-    return board_flips(board_of(position, position->mover), squares_of(square));
+    return board_flips(board_of(position, position->mover), square);
 }
 
 bool position_over(const Position *position) {

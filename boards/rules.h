@@ -30,6 +30,8 @@ typedef uint64_t Bits;
 #define SIZED(name) name##_narrow
 #endif
 
+#define BITS_TOP ((int)sizeof(Bits) * 8 - 1)
+
 /* Every column but the first and the last: a run of discs along a row cannot include those. */
 #define BITS_INNER (BITS_COLUMN * ((1 << (BOARD_STRIDE - 1)) - 2))
 
@@ -71,6 +73,23 @@ PORTABLE int bits_first(Bits bits) {
 #endif
 }
 
+PORTABLE int word_last(uint64_t word) {
+#ifdef __CUDA_ARCH__
+    return 63 - __clzll((long long)word);
+#else
+    return 63 - __builtin_clzll(word);
+#endif
+}
+
+/* The index of its highest bit. */
+PORTABLE int bits_last(Bits bits) {
+#if BOARD_WIDE
+    return bits >> 64 ? 64 + word_last((uint64_t)(bits >> 64)) : word_last((uint64_t)bits);
+#else
+    return word_last(bits);
+#endif
+}
+
 PORTABLE Bits bits_lowest(Bits bits) {
     return bits & (0 - bits);
 }
@@ -89,7 +108,9 @@ PORTABLE Bits bits_run(Bits from, Bits through, int step) {
     Bits pairs = through & bits_shift(through, step);
     Bits run = through & bits_shift(from, step);
     run |= through & bits_shift(run, step);
-    for (int length = 2; length < BOARD_STRIDE - 2; length += 2)
+    run |= pairs & bits_shift(run, 2 * step);
+    run |= pairs & bits_shift(run, 2 * step);
+    if (BOARD_WIDE)
         run |= pairs & bits_shift(run, 2 * step);
     return run;
 }
@@ -99,10 +120,44 @@ PORTABLE Bits line_ends(Bits mine, Bits theirs, int step) {
            bits_shift(bits_run(mine, theirs, -step), -step);
 }
 
-PORTABLE Bits line_flips(Bits move, Bits mine, Bits theirs, int step) {
-    Bits ahead = bits_run(move, theirs, step), behind = bits_run(move, theirs, -step);
-    return (bits_shift(ahead, step) & mine ? ahead : 0) |
-           (bits_shift(behind, -step) & mine ? behind : 0);
+/* The squares 1, 2, 3... steps up from bit 0, and as many down from the top bit. */
+PORTABLE Bits bits_ray(int step) {
+    int stride = step > 0 ? step : -step, reach = stride * (BOARD_STRIDE - 1);
+    Bits dots = (((Bits)1 << reach) - 1) / (((Bits)1 << stride) - 1);
+    return step > 0 ? dots << stride : dots << (BITS_TOP - reach);
+}
+
+/* The discs turned along one line: those before the first square that is not the opponent's, if
+ * that square is the mover's. */
+PORTABLE Bits flips_up(int square, Bits mine, Bits theirs, int step) {
+    Bits ray = bits_ray(step) << square;
+    Bits end = bits_lowest(ray & ~theirs) & mine;
+    return end ? (end - 1) & ray : 0;
+}
+
+PORTABLE Bits flips_down(int square, Bits mine, Bits theirs, int step) {
+    Bits ray = bits_ray(-step) >> (BITS_TOP - square);
+    Bits end = (Bits)1 << bits_last((ray & ~theirs) | 1) & ray & mine;
+    return (0 - 2 * end) & ray;
+}
+
+PORTABLE Bits flips_upwards(int square, Bits mine, Bits theirs) {
+    Bits inner = theirs & BITS_INNER;
+    return flips_up(square, mine, inner, 1) | flips_up(square, mine, inner, BOARD_STRIDE - 1) |
+           flips_up(square, mine, inner, BOARD_STRIDE + 1) |
+           flips_up(square, mine, theirs, BOARD_STRIDE);
+}
+
+PORTABLE Bits flips_downwards(int square, Bits mine, Bits theirs) {
+#if defined(__CUDA_ARCH__) && !BOARD_WIDE
+    /* A GPU turns the board round faster than it finds a highest bit. */
+    return __brevll(flips_upwards(BITS_TOP - square, __brevll(mine), __brevll(theirs)));
+#else
+    Bits inner = theirs & BITS_INNER;
+    return flips_down(square, mine, inner, 1) | flips_down(square, mine, inner, BOARD_STRIDE - 1) |
+           flips_down(square, mine, inner, BOARD_STRIDE + 1) |
+           flips_down(square, mine, theirs, BOARD_STRIDE);
+#endif
 }
 
 PORTABLE Bits board_empty(Board board, Bits squares) {
@@ -117,13 +172,10 @@ PORTABLE Bits board_moves(Board board, Bits squares) {
            board_empty(board, squares);
 }
 
-/* The discs that a move on the one empty square in `move` turns. */
-PORTABLE Bits board_flips(Board board, Bits move) {
-    Bits inner = board.theirs & BITS_INNER;
-    return line_flips(move, board.mine, inner, 1) |
-           line_flips(move, board.mine, inner, BOARD_STRIDE - 1) |
-           line_flips(move, board.mine, inner, BOARD_STRIDE + 1) |
-           line_flips(move, board.mine, board.theirs, BOARD_STRIDE);
+/* The discs that a move on an empty square turns. */
+PORTABLE Bits board_flips(Board board, int square) {
+    return flips_upwards(square, board.mine, board.theirs) |
+           flips_downwards(square, board.mine, board.theirs);
 }
 
 /* The board as the opponent finds it once `move` has turned `flips`. */
@@ -132,8 +184,8 @@ PORTABLE Board board_after(Board board, Bits move, Bits flips) {
     return next;
 }
 
-PORTABLE Board board_play(Board board, Bits move) {
-    return board_after(board, move, board_flips(board, move));
+PORTABLE Board board_play(Board board, int square) {
+    return board_after(board, (Bits)1 << square, board_flips(board, square));
 }
 
 PORTABLE Board board_pass(Board board) {

@@ -1,0 +1,82 @@
+/* The Othello kernels. What each thread does is in the headers, which the CPU twins share. */
+#include "kernels/othello/steps.h"
+#include "kernels/othello/training.h"
+
+/* Threads: one for each item, wrapping round if the grid is smaller than the ply. */
+template <Step step>
+static __device__ void for_each_item(const Tree &tree, const Setting &setting, int ply) {
+    Span span = step_span(step, &tree, ply);
+    if (thread_index() == 0)
+        step_note(step, &tree, ply, span);
+    for (int item = span.begin + thread_index(); item < span.end; item += gridDim.x * TREE_BLOCK)
+        step_do(step, &tree, &setting, ply, item);
+}
+
+#define STEP_KERNEL(name)                                                                          \
+    static __global__ __launch_bounds__(TREE_BLOCK) void name(                                     \
+        const __grid_constant__ Tree tree, const __grid_constant__ Setting setting, int ply)
+
+STEP_KERNEL(rounds_expand) {
+    for_each_item<STEP_EXPAND>(tree, setting, ply);
+}
+STEP_KERNEL(rounds_choose) {
+    for_each_item<STEP_CHOOSE>(tree, setting, ply);
+}
+STEP_KERNEL(rounds_solve_leaves) {
+    rounds_search_jobs(&tree, &setting, thread_index(), gridDim.x * TREE_BLOCK, true);
+}
+STEP_KERNEL(rounds_search_leaves) {
+    rounds_search_jobs(&tree, &setting, thread_index(), gridDim.x * TREE_BLOCK, false);
+}
+STEP_KERNEL(rounds_back_up) {
+    for_each_item<STEP_BACK_UP>(tree, setting, ply);
+}
+STEP_KERNEL(rounds_line) {
+    for_each_item<STEP_LINE>(tree, setting, ply);
+}
+STEP_KERNEL(plain_plant) {
+    for_each_item<STEP_PLAIN_PLANT>(tree, setting, ply);
+}
+STEP_KERNEL(plain_split) {
+    for_each_item<STEP_PLAIN_SPLIT>(tree, setting, ply);
+}
+STEP_KERNEL(plain_search) {
+    for_each_item<STEP_PLAIN_SEARCH>(tree, setting, ply);
+}
+STEP_KERNEL(perft) {
+    for_each_item<STEP_PERFT>(tree, setting, ply);
+}
+
+/* In the order of Step. */
+static void (*const steps[])(Tree, Setting, int) = {
+    rounds_expand, rounds_choose, rounds_solve_leaves, rounds_search_leaves, rounds_back_up,
+    rounds_line,   plain_plant,   plain_split,         plain_search,         perft};
+
+static void load() {
+    for (auto kernel : steps)
+        load_kernels(kernel);
+}
+
+static void launch(Step step, const Tree *tree, int ply, int blocks) {
+    steps[step]<<<blocks, TREE_BLOCK>>>(*tree, setting_of(tree->model), ply);
+}
+
+template <TrainStep step>
+static __global__ __launch_bounds__(TREE_BLOCK) void training_step(
+    const __grid_constant__ Training training, const __grid_constant__ Setting setting, int items) {
+    if ((int)thread_index() < items)
+        training_do(step, &training, &setting, thread_index());
+}
+
+static void train(TrainStep step, const Training *training) {
+    static void (*const kernels[])(Training, Setting, int) = {
+        training_step<TRAIN_PLAY>, training_step<TRAIN_GATHER>, training_step<TRAIN_DESCEND>,
+        training_step<TRAIN_MEASURE>};
+    int items = training_items(step, training);
+    kernels[step]<<<(items + TREE_BLOCK - 1) / TREE_BLOCK, TREE_BLOCK>>>(
+        *training, setting_of(training->model), items);
+}
+
+const OthelloKernels SIZED(othello_gpu) = {
+    sizeof(Cell),   sizeof(Leaf), sizeof(Subtree), sizeof(WalkFrame),
+    sizeof(Sample), load,         launch,          train};
