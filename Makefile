@@ -2,6 +2,7 @@
 # make run      install missing packages, build, and open the menu
 # make test     install missing packages, build, and run every test (SUITE=name for some)
 # make benches  build the benchmarks of tests/bench into build/bench
+# make weights  train the Othello evaluation again, into engine/search/weights.zst (needs a GPU)
 # make lint     clang-format and clang-tidy (FILES=... for some)
 # Variables: CUDA=0 leaves the CUDA kernels out; CUDA_ARCHS lists the cards to compile for.
 
@@ -30,7 +31,8 @@ SOURCES := $(filter-out tui/main.c,$(call find,$(FOLDERS),*.c)) \
 SIZED   := $(foreach source,$(SOURCES),$(if $(findstring /sized/,$(source)),$(source)))
 # Each of these becomes `const char embedded_PATH[]`, ending in a NUL, and `const uint64_t
 # embedded_PATH_size`, where PATH has `_` for every character but letters and digits.
-EMBEDDED := $(wildcard graphs/samples/* boards/samples/* kernels/*/*.cu engine/search/weights.zst)
+EMBEDDED := $(wildcard graphs/samples/* boards/samples/* kernels/*/*.cu) \
+            kernels/othello/plain.h kernels/othello/rounds.h engine/search/weights.zst
 PRODUCT := $(call objects,$(SOURCES) $(SIZED:=.wide) $(EMBEDDED:=.embedded))
 BENCHES := $(wildcard tests/bench/*.c)
 SUPPORT := $(call objects,$(call find,tests/support,*.c))
@@ -48,7 +50,7 @@ ifeq ($(CUDA),1)
 LDLIBS += -L$(dir $(realpath $(shell command -v $(NVCC))))../lib64 -lcudart_static -lstdc++ -ldl -lrt
 endif
 
-.PHONY: all run test tests benches lint format clean FORCE
+.PHONY: all run test tests benches weights lint format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -65,6 +67,9 @@ test:
 	@sh .ci/packages $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory -j$(JOBS) tests
 	@$(BUILD)/tests $(SUITE)
+
+weights: $(BUILD)/bench/train
+	$< engine/search/weights.zst
 
 FILES ?= $(call find,$(FOLDERS) tests,*.[ch]) $(call find,$(FOLDERS) tests,*.cu*)
 lint:

@@ -6,6 +6,7 @@
 #include "engine/apsp/explain.h"
 #include "engine/mst/explain.h"
 #include "engine/mst/mst.h"
+#include "engine/search/watch.h"
 #include "engine/sort/explain.h"
 #include "engine/sort/sort.h"
 #include "engine/triangles/explain.h"
@@ -43,6 +44,8 @@ static const Algorithm algorithms[] = {
     {"mst", "Borůvka", "the minimum spanning forest", TAKES_GRAPH, true, run_mst, mst_check},
     {"triangles", "Triangle counting", "by merging lists of neighbours", TAKES_GRAPH, true,
      run_triangles, triangles_check},
+    {"search", "Alpha-beta search", "the Othello engine at work", TAKES_POSITION, false,
+     search_run_job, search_check_frame},
 };
 
 const Algorithm *algorithm_at(int index) {

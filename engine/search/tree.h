@@ -37,7 +37,7 @@ typedef enum {
     SEARCH_PHASE_CHOOSE,  /* rounds: one level picks the children worth searching */
     SEARCH_PHASE_LEAVES,  /* both: each thread searches a subtree */
     SEARCH_PHASE_BACK_UP, /* both: bounds move towards the root */
-    SEARCH_PHASE_COLLECT, /* rounds: solved subtrees are freed */
+    SEARCH_PHASE_EXPAND,  /* rounds: one level's nodes are made, looked up and guessed at */
     SEARCH_PHASE_THREADS, /* the CPU's principal-variation search, which has no launches */
 } SearchPhase;
 
@@ -51,11 +51,11 @@ typedef struct {
     int64_t round;      /* from 1, over the whole search */
     int64_t phase;      /* a SearchPhase */
     int64_t ply;        /* the level of the tree that this launch worked on; -1 for all */
-    /* Rounds ask "is the root above this odd number?"; otherwise SEARCH_NO_QUESTION. */
+    /* Rounds ask "is the root above this number?"; otherwise SEARCH_NO_QUESTION. */
     int64_t question;
     int64_t best;            /* the row of the best move so far; 0 if there is none yet */
     int64_t leaves;          /* jobs in this round */
-    int64_t kept, freed;     /* nodes of the tree that are in memory, and that were let go */
+    int64_t kept, freed;     /* nodes of this round's tree, and of earlier rounds' trees, let go */
     int64_t nodes;           /* positions visited in this pass */
     int64_t all_nodes;       /* and in the whole search */
     int64_t minimax;         /* positions that plain minimax would visit; at most INT64_MAX */

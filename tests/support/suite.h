@@ -6,10 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
-
-/* cmocka's own fail() would hide the engine's. */
+/* cmocka has a fail() of its own, which must not replace the engine's. */
+#pragma push_macro("fail")
 #undef fail
+#include <cmocka.h>
+#undef fail
+#pragma pop_macro("fail")
+
 #undef fail_msg
 #define fail_msg(format, ...)                                                                      \
     do {                                                                                           \

@@ -1,0 +1,174 @@
+/* Opening a searcher, and dividing its memory between the table and the tree. */
+#include "engine/search/searcher.h"
+
+#include <math.h>
+#include <omp.h>
+#include <stdlib.h>
+
+#include "engine/search/weights.h"
+
+#define MEBIBYTES(count) ((size_t)(count) << 20)
+
+enum {
+    MAX_NODES = 1 << 23, /* a claim has 24 bits for a node's number */
+    TREE_SHARE = 4,      /* the tree takes up to this part of the memory */
+    BLOCKS_PER_UNIT = 16,
+};
+
+static const Tuning tuning = {
+    .leaf_empties = 8,
+    .leaf_per_disc = 0.05f,
+    .leaf_depth = 2,
+    .budget = 256,
+    .doubt = 0.1f,
+    .spread = 8,
+    .visited_spread = 6,
+    .caution = 1,
+    .focus = 0.3f,
+    .knee = 12,
+    .slope = 0.33f,
+    .reply_cost = 6,
+    .reply_growth = 0.1f,
+    .loyalty = 1,
+    .momentum = 2,
+    .overshoot = 2,
+};
+
+static const Steering steering = {
+    .jobs = 900,
+    .growth = 0.005f,
+    .threads = 5,
+    .drift = 3,
+    .daring = 2,
+    .scout = 0,
+    .rehearse = 99,
+};
+
+/* A CPU fills a table too slowly to use gigabytes, and the plain search has none. */
+static size_t default_memory(const Searcher *searcher) {
+    size_t wanted = searcher->method == SEARCH_PLAIN ? MEBIBYTES(searcher->device.gpu ? 1024 : 64)
+                    : searcher->device.gpu           ? MEBIBYTES(8192)
+                                                     : MEBIBYTES(128) * searcher->threads;
+    size_t half_free = device_free_memory(&searcher->device) / 2;
+    wanted = wanted < MEBIBYTES(8192) ? wanted : MEBIBYTES(8192);
+    return wanted < half_free ? wanted : half_free;
+}
+
+Searcher *searcher_open(const SearchSetup *setup, Failure *failure) {
+    const size_t least = MEBIBYTES(16);
+    if (setup->memory && setup->memory < least) {
+        failure_set(failure, STATUS_INPUT, "the search needs at least %s of memory",
+                    memory_text((double)least).text);
+        return NULL;
+    }
+    Searcher *searcher = calloc(1, sizeof *searcher);
+    if (!searcher) {
+        failure_set(failure, STATUS_SYSTEM, "out of memory");
+        return NULL;
+    }
+    searcher->device = *setup->device;
+    searcher->method =
+        setup->method == SEARCH_TUNED && setup->device->gpu ? SEARCH_ROUNDS : setup->method;
+    searcher->threads = setup->threads > 0 ? setup->threads : omp_get_max_threads();
+    searcher->tree.tuning = tuning;
+    searcher->steering = steering;
+    searcher->bytes = setup->memory ? setup->memory : default_memory(searcher);
+    searcher->bytes = searcher->bytes > least ? searcher->bytes : least;
+    searcher->memory = storage_allocate(&searcher->device, searcher->bytes, failure);
+    if (searcher->memory)
+        return searcher;
+    free(searcher);
+    return NULL;
+}
+
+void searcher_close(Searcher *searcher) {
+    if (searcher)
+        storage_free(&searcher->device, searcher->memory, searcher->bytes);
+    free(searcher);
+}
+
+const char *searcher_kernel_name(const Searcher *searcher) {
+    return kernel_kind_name(searcher->method == SEARCH_PLAIN ? KERNEL_PLAIN : KERNEL_TUNED);
+}
+
+static void lay_out_nodes(Searcher *searcher, Block *block) {
+    Tree *tree = &searcher->tree;
+    const OthelloKernels *kernels = searcher->kernels;
+    size_t node_bytes = sizeof(Link) + sizeof(Entry) + sizeof(Odds) + sizeof(uint32_t) +
+                        kernels->cell_bytes + kernels->job_bytes;
+    size_t capacity = searcher->bytes / TREE_SHARE / node_bytes;
+    tree->capacity = (int)(capacity < MAX_NODES ? capacity : MAX_NODES);
+    size_t nodes = (size_t)tree->capacity + TREE_SLACK;
+    tree->roots = block_take(block, sizeof searcher->roots);
+    tree->counts = block_take(block, sizeof(Counts));
+    tree->links = block_take(block, nodes * sizeof(Link));
+    tree->entries = block_take(block, nodes * sizeof(Entry));
+    tree->odds = block_take(block, nodes * sizeof(Odds));
+    tree->claims = block_take(block, nodes * sizeof(uint32_t));
+    tree->cells = block_take(block, nodes * kernels->cell_bytes);
+    searcher->job_bytes = searcher->method == SEARCH_PLAIN
+                              ? (searcher->bytes - block->used) & ~0xffful
+                              : nodes * kernels->job_bytes;
+    tree->jobs = block_take(block, searcher->job_bytes);
+}
+
+static bool upload_model(Searcher *searcher, Block *block, Failure *failure) {
+    const Model *model = &searcher->model;
+    size_t weight_bytes = (size_t)model->stages * WEIGHTS_PER_STAGE;
+    size_t ternary_bytes = TERNARY_SIZE * sizeof *model->ternary;
+    int8_t *weights = block_take(block, weight_bytes);
+    uint16_t *ternary = block_take(block, ternary_bytes);
+    searcher->kernels->load();
+    searcher->tree.model.weights = weights;
+    searcher->tree.model.ternary = ternary;
+    return storage_copy(&searcher->device, weights, model->weights, weight_bytes, failure) &&
+           storage_copy(&searcher->device, ternary, model->ternary, ternary_bytes, failure);
+}
+
+bool searcher_prepare(Searcher *searcher, int width, int height, Failure *failure) {
+    Tree *tree = &searcher->tree;
+    tree->table.age++;
+    if (tree->model.width == width && tree->model.height == height)
+        return true;
+    bool used = searcher->kernels != NULL;
+    tree->model.width = 0;
+    if (!weights_model(width, height, &searcher->model, failure) ||
+        (used && !storage_clear(&searcher->device, searcher->memory, searcher->bytes, failure)))
+        return false;
+    searcher->kernels = storage_kernels(&searcher->device, width, height);
+    tree->model = searcher->model;
+    Block block = {searcher->memory, 0};
+    if (searcher->device.gpu && !upload_model(searcher, &block, failure))
+        return false;
+    if (searcher->method != SEARCH_TUNED)
+        lay_out_nodes(searcher, &block);
+    size_t buckets = (searcher->bytes - block.used) / (TABLE_WAYS * sizeof(Slot));
+    tree->table.buckets = (uint32_t)(buckets < UINT32_MAX ? buckets : UINT32_MAX);
+    tree->table.slots = block_take(&block, 0);
+    return true;
+}
+
+bool searcher_forget(Searcher *searcher, int width, int height, Failure *failure) {
+    searcher->tree.model.width = 0;
+    return searcher_prepare(searcher, width, height, failure) &&
+           (searcher->method == SEARCH_TUNED || searcher_read(searcher, 0, failure));
+}
+
+bool searcher_read(Searcher *searcher, int nodes, Failure *failure) {
+    const Device *device = &searcher->device;
+    const Tree *tree = &searcher->tree;
+    return storage_copy(device, &searcher->counts, tree->counts, sizeof(Counts), failure) &&
+           storage_copy(device, searcher->links, tree->links, nodes * sizeof(Link), failure) &&
+           storage_copy(device, searcher->entries, tree->entries, nodes * sizeof(Entry), failure);
+}
+
+int searcher_blocks(const Searcher *searcher, int items) {
+    if (!searcher->device.gpu)
+        return searcher->threads;
+    return (int)fmin(items / TREE_BLOCK + 1, BLOCKS_PER_UNIT * searcher->device.units);
+}
+
+Root root_of(const Position *position) {
+    return (Root){position->discs[position->mover], position->discs[color_other(position->mover)],
+                  0, 0};
+}

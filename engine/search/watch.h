@@ -1,0 +1,12 @@
+/* The Othello search as a row of the table of algorithms, for `watch search`. */
+#pragma once
+
+#include "engine/algorithm.h"
+#include "engine/search/job.h"
+#include "engine/search/search.h"
+
+/* What to pass to run_open for a run that `searcher` reports to. One run holds one search. */
+RunKind search_run_kind(const Searcher *searcher);
+
+bool search_run_job(const RunSetup *setup, const Job *job, Failure *failure);
+bool search_check_frame(const Frame *frame);
