@@ -56,8 +56,17 @@ static bool is_edge(const Row *row) {
     return row->count == 2 || (row->count == 3 && is_number(row->fields[ROW_WEIGHT]));
 }
 
-static bool has_punctuation(Slice name) {
-    return slice_has(name, ',') || slice_has(name, ';');
+/* Whether the row has a weight, even if with a slip in it such as `3x`. */
+static bool means_weight(const Row *row) {
+    Slice weight = row->fields[ROW_WEIGHT];
+    return row->count == 3 && slice_length(weight) &&
+           (strchr("0123456789+-.{", *weight.start) || slice_is(weight, "nan inf infinity"));
+}
+
+static bool has_bare_punctuation(const Row *row, int role) {
+    Slice name = row->fields[role];
+    bool quoted = name.start > row->text.start && name.start[-1] == '"';
+    return !quoted && (slice_has(name, ',') || slice_has(name, ';'));
 }
 
 static int take_sample(Scanner scanner, const RowShape *shape, Row *sample) {
@@ -73,11 +82,10 @@ static int score_separator(Scanner scanner, const RowShape *shape) {
     int score = 0;
     for (int i = take_sample(scanner, shape, sample); i--;) {
         const Row *row = &sample[i];
-        if (row->count < 2 ||
-            (shape->separator == ' ' && !slice_has(row->text, '"') &&
-             (has_punctuation(row->fields[ROW_FROM]) || has_punctuation(row->fields[ROW_TO]))))
+        if (row->count < 2 || (shape->separator == ' ' && (has_bare_punctuation(row, ROW_FROM) ||
+                                                           has_bare_punctuation(row, ROW_TO))))
             continue;
-        score += is_edge(row) ? 2 : 1;
+        score += row->count == 2 || means_weight(row) ? 2 : 1;
     }
     return score;
 }
@@ -107,13 +115,8 @@ static bool names_columns(const Row *row) {
            (row->count < 3 || !is_number(row->fields[ROW_WEIGHT]));
 }
 
-/* Words, as opposed to an edge with a slip in it such as `a b 3x`. */
 static bool is_prose(const Row *row) {
-    Slice weight = row->fields[ROW_WEIGHT];
-    if (is_edge(row) || is_number(row->fields[ROW_FROM]))
-        return false;
-    return row->count != 3 ||
-           !(strchr("0123456789+-.{", *weight.start) || slice_is(weight, "nan inf infinity"));
+    return row->count != 2 && !means_weight(row) && !is_number(row->fields[ROW_FROM]);
 }
 
 /* Whether a row of words that could be an edge is unlike all those below: they join numbers, or
