@@ -84,7 +84,8 @@ static LayoutPoint measure(const LayoutPoint *points, uint32_t count, LayoutPoin
     return (LayoutPoint){high.x - low->x, high.y - low->y};
 }
 
-/* Turns the points so that their box is small and wide, and moves it to the origin. */
+/* Turns the points so that their box is small and wide, and moves it to the origin. A crowded one
+ * grows, so that components take room by their vertices. */
 static LayoutPoint straighten(LayoutPoint *points, uint32_t count) {
     int angles = count < 3 ? 1 : count < 1000 ? 180 : 18;
     LayoutPoint best = {1, 0}, low;
@@ -97,11 +98,12 @@ static LayoutPoint straighten(LayoutPoint *points, uint32_t count) {
             least = cost, best = turn;
     }
     LayoutPoint size = measure(points, count, best, &low);
+    float zoom = fmaxf(1, sqrtf((float)count / ((size.x + MARGIN) * (size.y + MARGIN))));
     for (uint32_t i = 0; i < count; i++) {
         LayoutPoint point = turned(points[i], best);
-        points[i] = (LayoutPoint){point.x - low.x, point.y - low.y};
+        points[i] = (LayoutPoint){(point.x - low.x) * zoom, (point.y - low.y) * zoom};
     }
-    return size;
+    return (LayoutPoint){size.x * zoom, size.y * zoom};
 }
 
 static int tallest_first(const void *one, const void *other) {

@@ -34,19 +34,21 @@ static void count_hops(const Adjacency *graph, uint32_t source, uint32_t *hops, 
                 hops[queue[tail++] = graph->neighbours[i]] = hops[queue[head]] + 1;
 }
 
-/* Each pivot is as far as can be from those before it. `room` holds three numbers a vertex. */
+/* The first pivots are each as far as can be from those before. Later ones are mostly drawn at
+ * random, so that a crowded core gets its share. `room` holds three numbers a vertex. */
 static void choose_pivots(Model *model, uint32_t *room) {
     uint32_t count = model->graph->count, next = 0;
     uint32_t *hops = room, *queue = room + count, *nearest = queue + count;
     for (uint32_t pivot = 0; pivot < model->pivot_count; pivot++) {
         count_hops(model->graph, model->pivots[pivot] = next, hops, queue);
-        float farthest = -1;
+        float farthest = -1, reach = pivot < MIN_PIVOTS || pivot % 4 == 0 ? INFINITY : 1;
         for (uint32_t vertex = 0; vertex < count; vertex++) {
             float *row = row_of(model, vertex);
             row[pivot] = (float)hops[vertex];
             if (row[pivot] < row[nearest[vertex]])
                 nearest[vertex] = pivot;
-            float gap = row[nearest[vertex]] + (float)random_fraction(&model->random) / 2;
+            float gap =
+                fminf(row[nearest[vertex]], reach) + (float)random_fraction(&model->random) / 2;
             if (gap > farthest)
                 farthest = gap, next = vertex;
         }
@@ -226,6 +228,19 @@ static void try_other_starts(Model *model, int starts, LayoutPoint *points) {
     }
 }
 
+/* Pushes close vertices apart, to leave room for their labels. */
+static void make_room(LayoutPoint *points, uint32_t count) {
+    static const float ROOM = 0.6f;
+    for (int round = 0; round < 20; round++)
+        for (LayoutPoint *a = points; a < points + count; a++)
+            for (LayoutPoint *b = points; b < a; b++) {
+                float gap = gap_between(*a, *b) + 1e-6f, push = fmaxf(ROOM - gap, 0) / gap / 4;
+                LayoutPoint step = {(a->x - b->x) * push, (a->y - b->y) * push};
+                *a = (LayoutPoint){a->x + step.x, a->y + step.y};
+                *b = (LayoutPoint){b->x - step.x, b->y - step.y};
+            }
+}
+
 static uint32_t clamp(double value, uint32_t least, uint32_t most) {
     return (uint32_t)fmin(fmax(value, least), most);
 }
@@ -252,6 +267,8 @@ bool stress_place(const Adjacency *graph, double effort, LayoutPoint *points) {
             sweep(&model, points);
         if (count <= RESTART_VERTICES && arcs <= 2 * RESTART_EDGES && sweeps > 2 * MAX_SWEEPS)
             try_other_starts(&model, (int)clamp(sweeps / MAX_SWEEPS, 1, RESTARTS), points);
+        if (model.pivot_count == count)
+            make_room(points, count);
     }
     free(model.distance);
     free(room);
