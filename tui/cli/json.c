@@ -27,7 +27,7 @@ static void print_item(const json_t *item) {
     if (digits)
         fputs(digits, stdout);
     else
-        json_dumpf(item, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9));
+        json_dumpf(item, stdout, JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(7));
 }
 
 static void print_value(const json_t *value) {
