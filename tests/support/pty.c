@@ -233,12 +233,17 @@ const char *pty_wait(Pty *pty, const char *text) {
     return wait_for(pty, text, true);
 }
 
+const char *pty_ask(Pty *pty, const char *keys, const char *text) {
+    pty_send(pty, keys);
+    return pty_wait(pty, text);
+}
+
 const char *pty_wait_gone(Pty *pty, const char *text) {
     return wait_for(pty, text, false);
 }
 
 typedef struct {
-    long switches;
+    long switches, main_switches;
     bool asleep;
 } Activity;
 
@@ -250,6 +255,7 @@ static Activity activity_of(const Pty *pty) {
     glob(pattern, 0, NULL, &threads);
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         FILE *file = fopen(threads.gl_pathv[i], "re");
+        long before = activity.switches;
         while (file && fgets(line, sizeof line, file)) {
             if (strstr(line, "ctxt_switches:"))
                 activity.switches += strtol(strchr(line, ':') + 1, NULL, 10);
@@ -258,6 +264,8 @@ static Activity activity_of(const Pty *pty) {
         }
         if (file)
             fclose(file);
+        if (strtol(strstr(threads.gl_pathv[i], "task/") + 5, NULL, 10) == pty->process)
+            activity.main_switches = activity.switches - before;
     }
     globfree(&threads);
     return activity;
@@ -271,8 +279,11 @@ long pty_wake_ups(const Pty *pty) {
 const char *pty_wait_idle(Pty *pty) {
     enum { QUIET_GLANCES = 6 };
     double deadline = terminal_now() + PATIENCE_SECONDS;
-    for (int quiet = 0; quiet < QUIET_GLANCES;) {
-        quiet = pump(pty, GLANCE_MILLISECONDS) || !activity_of(pty).asleep ? 0 : quiet + 1;
+    for (long quiet = 0, switches = -1; quiet < QUIET_GLANCES;) {
+        bool wrote = pump(pty, GLANCE_MILLISECONDS);
+        Activity activity = activity_of(pty);
+        quiet = wrote || !activity.asleep || activity.main_switches != switches ? 0 : quiet + 1;
+        switches = activity.main_switches;
         if (has_ended(pty) || terminal_now() > deadline)
             give_up(pty, "for the program to be idle", "");
     }

@@ -51,6 +51,7 @@ void pty_hang_up(Pty *pty);
 /* These return the screen as lines of text, which last until the next call. A screen is drawn from
  * the top, and may be caught half drawn: wait for each text that you check. */
 const char *pty_wait(Pty *pty, const char *text);
+const char *pty_ask(Pty *pty, const char *keys, const char *text); /* sends, then waits */
 const char *pty_wait_gone(Pty *pty, const char *text);
 /* Waits until the program has drawn all it will and sleeps with no timer. */
 const char *pty_wait_idle(Pty *pty);
