@@ -1,9 +1,9 @@
 /* The table of views. */
+#include "tui/views/views.h"
+
 #include <string.h>
 
-#include "tui/viewer/view.h"
-
-static const View *const views[] = {NULL};
+static const View *const views[] = {&apsp_view, NULL};
 
 const View *view_find(const char *algorithm) {
     for (const View *const *view = views; *view; view++)

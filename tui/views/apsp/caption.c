@@ -1,0 +1,134 @@
+/* The words of the Floyd-Warshall view. */
+#include "tui/canvas/text.h"
+#include "tui/views/apsp/picture.h"
+#include "tui/views/words.h"
+
+enum { ROUTE_NAMED = 8 };
+
+static Phrase pivot_names(const ApspFrame *frame) {
+    Phrase first = words_vertex(frame->graph, frame->pivot_first);
+    Phrase last = words_vertex(frame->graph, frame->pivot_end - 1);
+    uint32_t count = frame->pivot_end - frame->pivot_first;
+    return count == 1 ? first : words("%s%s%s", first.text, count == 2 ? " or " : "–", last.text);
+}
+
+static void name_route(char *text, size_t size, const Graph *graph, const Route *route) {
+    for (size_t i = 0; i < route->count; i++) {
+        if (route->count > ROUTE_NAMED && i == ROUTE_NAMED / 2) {
+            words_append(text, size, "→…");
+            i = route->count - 2;
+        }
+        words_append(text, size, "%s%s", i ? "→" : "",
+                     words_vertex(graph, route->vertices[i]).text);
+    }
+}
+
+static void describe_changes(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    ApspChanges changes = view->changes;
+    uint64_t shorter = changes.changed - changes.new_paths;
+    if (!changes.changed)
+        SAY(caption->step, " Nothing got shorter.");
+    if (changes.new_paths)
+        SAY(caption->step, " %s a first route%s",
+            words_count(changes.new_paths, "pair has", "pairs have").text, shorter ? "," : ".");
+    if (shorter && changes.new_paths)
+        SAY(caption->step, " %s a shorter one.", text_count((int64_t)shorter).text);
+    else if (shorter)
+        SAY(caption->step, " %s a shorter route.",
+            words_count(shorter, "pair has", "pairs have").text);
+    if (frame->pivot_end == frame->n && (frame->phase == APSP_REST || frame->tiles == 1))
+        SAY(caption->step, " All are now final.");
+}
+
+static void describe_step(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    static const char *const workers[] = {
+        [APSP_PIVOT] = "the pivot tile's own pairs",
+        [APSP_CROSS] = "the pivot's row and column",
+        [APSP_REST] = "all the other tiles",
+    };
+    if (view->cycle.count) {
+        SAY(caption->step, "Negative cycle: ");
+        name_route(caption->step, sizeof caption->step, frame->graph, &view->cycle);
+        SAY(caption->step, " weighs %s. Each lap makes a route shorter, so the run stops here.",
+            words_weight(frame->graph, view->cycle.length).text);
+    } else if (frame->phase < APSP_PIVOT || frame->phase > APSP_REST) {
+        SAY(caption->step,
+            "Each cell is the shortest known route from its row to its column: so far only the "
+            "%s. %s will let routes go through %s more each.",
+            words_count(frame->graph->edge_count, "edge", "edges").text,
+            words_count(frame->tiles, "round", "rounds").text,
+            words_count(least((int)frame->tile, (int)frame->n), "vertex", "vertices").text);
+    } else {
+        SAY(caption->step, "Round %d of %u, phase %d: %s may now go through %s.",
+            frame->frame->launch.round, frame->tiles, frame->phase, workers[frame->phase],
+            pivot_names(frame).text);
+        describe_changes(view, frame, caption);
+    }
+}
+
+static void describe_cell(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    const Graph *graph = frame->graph;
+    ApspCell cell = apsp_explain(frame, view->from, view->to);
+    Phrase now = words_weight(graph, cell.now);
+    SAY(caption->cursor, "%s→%s ", words_vertex(graph, cell.from).text,
+        words_vertex(graph, cell.to).text);
+    if (cell.now != cell.before) {
+        SAY(caption->cursor, "%s from %s to %s", cell.now < cell.before ? "fell" : "rose",
+            words_weight(graph, cell.before).text, now.text);
+        if (cell.shortened)
+            SAY(caption->cursor, " through %s (%s + %s)", words_vertex(graph, cell.via).text,
+                words_weight(graph, cell.first_leg).text,
+                words_weight(graph, cell.second_leg).text);
+        SAY(caption->cursor, ". Block (%u,%u), thread (%u,%u).", cell.block.x, cell.block.y,
+            cell.thread.x, cell.thread.y);
+    } else if (cell.now == APSP_NO_PATH) {
+        SAY(caption->cursor, "is ∞: no route is known.");
+    } else if (cell.from == cell.to && cell.now == 0) {
+        SAY(caption->cursor, "is 0: staying put costs nothing.");
+    } else if (!view->route.count) {
+        SAY(caption->cursor, "is %s, which is not the best route allowed so far.", now.text);
+    } else if (view->route.count == 2) {
+        SAY(caption->cursor, "is %s, by their own edge.", now.text);
+    } else {
+        SAY(caption->cursor, "is %s, by %zu edges: ", now.text, view->route.count - 1);
+        name_route(caption->cursor, sizeof caption->cursor, graph, &view->route);
+    }
+}
+
+static void describe_marks(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    Canvas canvas = view->window.canvas;
+    bool heat = canvas.surface && !view->window.numbers;
+    bool changed = apsp_changed(frame, view->from, view->to);
+    if (heat)
+        caption_add_ramp(caption, words_weight(frame->graph, view->coldest).text,
+                         words("%s+", words_weight(frame->graph, view->hottest).text).text);
+    if (view->cycle.count)
+        caption_add_legend(caption, "━━", style_plain(COLOR_BAD), "negative cycle");
+    if (canvas.surface && frame->phase != APSP_START) {
+        const char *sample = panes_tinted(canvas) ? "  " : "12";
+        const char *mark =
+            heat && (canvas.surface->ascii || !canvas.surface->palette) ? "xx" : "  ";
+        if (heat)
+            caption_add_legend(caption, "━━", style_bold(COLOR_PIVOT), "pivot");
+        else
+            caption_add_legend(caption, sample, apsp_tile_style(canvas, true), "pivot");
+        if (!heat || panes_tinted(canvas))
+            caption_add_legend(caption, sample, apsp_tile_style(canvas, false), "at work");
+        caption_add_legend(caption, mark, style_marked(COLOR_CHANGED), "changed");
+        if (changed && !heat && canvas.surface->palette)
+            caption_add_legend(caption, "  ", style_marked(COLOR_GOOD), "the two legs");
+    }
+    if (view->old_route.count && view->sketch.map)
+        caption_add_legend(caption, "──", style_plain(COLOR_ACTIVE), "old route");
+    caption_add_legend(caption, heat ? "blank" : "·", style_plain(COLOR_MUTED), "no route");
+}
+
+void apsp_describe(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    SAY(caption->subject, "%s · tile %u", words_count(frame->n, "vertex", "vertices").text,
+        frame->tile);
+    if (frame->phase != APSP_START)
+        SAY(caption->tally, "%s changed", words_count(view->changes.changed, "cell", "cells").text);
+    describe_step(view, frame, caption);
+    describe_cell(view, frame, caption);
+    describe_marks(view, frame, caption);
+}

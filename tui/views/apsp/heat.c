@@ -1,0 +1,207 @@
+/* The distance matrix as a heat map. A pixel that covers many cells shows the shortest of them, and
+ * is marked if any of them changed. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tui/canvas/plot.h"
+#include "tui/canvas/text.h"
+#include "tui/views/apsp/picture.h"
+#include "tui/views/words.h"
+
+enum { SWEEP_WORK = 20000000 };
+
+/* Roughly how far the farthest vertex is from `start`, were every edge two-way and positive. */
+static double reach(const Graph *graph, double *distance, uint32_t *start) {
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+        distance[vertex] = vertex == *start ? 0 : INFINITY;
+    bool moved = true;
+    for (size_t work = 0; moved && work < SWEEP_WORK; work += graph->edge_count) {
+        moved = false;
+        for (size_t edge = 0; edge < graph->edge_count; edge++) {
+            double *a = &distance[graph->from[edge]], *b = &distance[graph->to[edge]];
+            double *far = *a > *b ? a : b;
+            double through = (*a > *b ? *b : *a) + fabs((double)graph->weight[edge]);
+            moved |= through < *far;
+            *far = through < *far ? through : *far;
+        }
+    }
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+        if (isfinite(distance[vertex]) && distance[vertex] > distance[*start])
+            *start = vertex;
+    return distance[*start];
+}
+
+void apsp_choose_scale(ApspView *view) {
+    const Graph *graph = view->map.graph;
+    int64_t heaviest = 0;
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        view->coldest = within(graph->weight[edge], -WEIGHT_MAX_SUM, view->coldest);
+        heaviest = within(graph->weight[edge], heaviest, WEIGHT_MAX_SUM);
+    }
+    double *distance = calloc(graph->vertex_count, sizeof *distance), span = 1;
+    uint32_t start = graph->edge_count ? graph->from[graph->edge_count / 2] : 0;
+    for (int sweep = 0; distance && sweep < 2; sweep++)
+        span = fmax(span, reach(graph, distance, &start));
+    free(distance);
+    span = fmin(span * (graph->directed ? 1.25 : 1), (double)WEIGHT_MAX_SUM);
+    double unit = fmax(pow(10, floor(log10(span))) / 2, 1);
+    view->hottest = (int64_t)(ceil(span / unit) * unit);
+
+    /* Early routes are longer than final ones. All nines have no trailing zeros to lose. */
+    double longest = fmin(fmax(span * 1.5, (double)heaviest), 1e17);
+    int64_t nines = (int64_t)pow(10, floor(log10(longest)) + 1) - 1;
+    int digits = (int)strlen(words_weight(graph, nines).text) + (view->coldest < 0);
+    view->digits = (int)within(digits, 2, 12);
+}
+
+static int pixel_columns(Canvas canvas) {
+    return 2 / plot_pixel_rows(canvas);
+}
+
+double apsp_heat_fit(Canvas canvas, uint32_t n) {
+    int side = least((canvas.width - 1) / pixel_columns(canvas),
+                     (canvas.height - 1) * plot_pixel_rows(canvas));
+    double scale = (double)most(side, 1) / n;
+    return floor(scale) >= 0.75 * scale ? floor(scale) : scale;
+}
+
+/* The cells under a pixel along one axis: from `first` up to `end`. */
+typedef struct {
+    int64_t first, end;
+} Span;
+
+static Span span_of(int64_t origin, double scale, int pixel, uint32_t n) {
+    int64_t first = within(origin + (int64_t)(pixel / scale + 1e-6), 0, n - 1);
+    return (Span){first, within(origin + (int64_t)((pixel + 1) / scale + 1e-6), first + 1, n)};
+}
+
+static bool overlaps(Span span, int64_t first, int64_t end) {
+    return span.first < end && first < span.end;
+}
+
+static void read_span(const ApspFrame *frame, int64_t row, Span span, HeatPixel *pixel) {
+    size_t start = (size_t)row * frame->n;
+    if (frame->now.wide || frame->before.wide) {
+        for (int64_t column = span.first; column < span.end; column++) {
+            pixel->length =
+                within(distances_at(&frame->now, row, column), INT64_MIN, pixel->length);
+            pixel->changed |= apsp_changed(frame, row, column);
+        }
+        return;
+    }
+    const int32_t *now = (const int32_t *)frame->now.cells + start;
+    const int32_t *before = (const int32_t *)frame->before.cells + start;
+    int32_t shortest = APSP_INFINITY_32, difference = 0;
+#pragma omp simd reduction(min : shortest) reduction(| : difference)
+    for (int64_t column = span.first; column < span.end; column++) {
+        shortest = now[column] < shortest ? now[column] : shortest;
+        difference |= now[column] ^ before[column];
+    }
+    if (shortest < APSP_INFINITY_32 && shortest < pixel->length)
+        pixel->length = shortest;
+    pixel->changed |= difference != 0;
+}
+
+static bool read_heat(Heat *heat, const ApspFrame *frame, const MatrixWindow *window, int columns,
+                      int rows) {
+    if (heat->pixels && heat->number == frame->frame->number && heat->columns == columns &&
+        heat->rows == rows && heat->window.scale == window->scale &&
+        heat->window.row == window->row && heat->window.column == window->column)
+        return true;
+    free(heat->pixels);
+    *heat = (Heat){frame->frame->number, *window, columns, rows,
+                   calloc((size_t)columns * rows, sizeof *heat->pixels)};
+    Span *spans = calloc(columns, sizeof *spans);
+    for (int x = 0; spans && x < columns; x++)
+        spans[x] = span_of(window->column, window->scale, x, frame->n);
+    for (int y = 0; spans && heat->pixels && y < rows; y++) {
+        HeatPixel *line = heat->pixels + y * columns;
+        for (int x = 0; x < columns; x++)
+            line[x].length = APSP_NO_PATH;
+        Span band = span_of(window->row, window->scale, y, frame->n);
+        for (int64_t row = band.first; row < band.end; row++)
+            for (int x = 0; x < columns; x++)
+                read_span(frame, row, spans[x], &line[x]);
+    }
+    free(spans);
+    return heat->pixels;
+}
+
+static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int y,
+                       double progress) {
+    const MatrixWindow *window = &view->window;
+    Canvas canvas = window->canvas;
+    HeatPixel pixel = view->heat.pixels[y * view->heat.columns + x];
+    Span rows = span_of(window->row, window->scale, y, frame->n);
+    Span columns = span_of(window->column, window->scale, x, frame->n);
+    int in_pivot = overlaps(rows, frame->pivot_first, frame->pivot_end) +
+                   overlaps(columns, frame->pivot_first, frame->pivot_end);
+    bool active = frame->phase != APSP_START && in_pivot == APSP_REST - (int)frame->phase;
+    bool marks = !view->hide_changes && frame->phase != APSP_START;
+    Ink ink = color_ramp(((double)pixel.length - (double)view->coldest) /
+                         ((double)view->hottest - (double)view->coldest));
+    uint32_t glyph = 0;
+    if (pixel.length == APSP_NO_PATH)
+        ink = marks && active && panes_tinted(canvas) ? apsp_tile_style(canvas, false).background
+                                                      : COLOR_BACKGROUND;
+    else if (marks && !active && canvas.surface->palette)
+        ink = panes_faded(canvas, ink, 0.6);
+    if (marks && in_pivot == 2)
+        ink = color_mix(ink, COLOR_PIVOT, 0.75);
+    if (marks && pixel.changed) {
+        ink = color_mix(ink, COLOR_CHANGED, progress);
+        glyph = 'x';
+    }
+    if (overlaps(rows, view->from, view->from + 1) && overlaps(columns, view->to, view->to + 1)) {
+        ink = COLOR_CURSOR;
+        glyph = '@';
+    }
+    for (int part = 0, width = pixel_columns(canvas); part < width; part++)
+        if (width == 1 || !glyph)
+            plot_pixel(canvas, x * width + part, y, ink);
+        else
+            canvas_put(canvas, x * width + part, y, glyph, style_marked(ink));
+}
+
+/* Along the top and the left side: the pivot's columns and rows, and the cursor's. */
+static void draw_margin(const ApspView *view, const ApspFrame *frame, Canvas canvas, bool top) {
+    const MatrixWindow *window = &view->window;
+    int64_t cursor = top ? view->to : view->from;
+    for (int pass = 0; pass < 2; pass++)
+        for (int pixel = 0; pixel < (top ? view->heat.columns : view->heat.rows); pixel++) {
+            Span span = span_of(top ? window->column : window->row, window->scale, pixel, frame->n);
+            Canvas cell = top ? canvas_area(canvas, 1 + pixel * pixel_columns(canvas), 0,
+                                            pixel_columns(canvas), 1)
+                              : canvas_area(canvas, 0, 1 + pixel / plot_pixel_rows(canvas), 1, 1);
+            if (pass == 0 && overlaps(span, frame->pivot_first, frame->pivot_end))
+                canvas_fill(cell, top ? U'━' : U'┃', style_bold(COLOR_PIVOT));
+            if (pass == 1 && overlaps(span, cursor, cursor + 1)) {
+                canvas_put(cell, 0, 0, top ? U'▼' : U'▶', style_bold(COLOR_CURSOR));
+                break;
+            }
+        }
+}
+
+void apsp_draw_heat(ApspView *view, Canvas canvas, const ApspFrame *frame, double scale,
+                    double progress) {
+    int wide = pixel_columns(canvas), tall = plot_pixel_rows(canvas);
+    int side = (int)lround(frame->n * scale);
+    int columns = least(side, (canvas.width - 1) / wide);
+    int rows = least(side, (canvas.height - 1) * tall);
+    MatrixWindow window = {.scale = scale};
+    window.rows = within(llround(rows / scale), 1, frame->n);
+    window.columns = within(llround(columns / scale), 1, frame->n);
+    window.row = panes_scroll(view->window.row, window.rows, frame->n, view->from);
+    window.column = panes_scroll(view->window.column, window.columns, frame->n, view->to);
+    canvas = canvas_centered(canvas, 1 + columns * wide, 1 + (rows + tall - 1) / tall);
+    window.canvas = canvas_area(canvas, 1, 1, canvas.width - 1, canvas.height - 1);
+    view->window = window;
+    if (columns < 1 || rows < 1 || !read_heat(&view->heat, frame, &window, columns, rows))
+        return;
+    for (int y = 0; y < rows; y++)
+        for (int x = 0; x < columns; x++)
+            draw_pixel(view, frame, x, y, progress);
+    draw_margin(view, frame, canvas, true);
+    draw_margin(view, frame, canvas, false);
+}

@@ -1,0 +1,78 @@
+/* What the parts of the Floyd-Warshall view share. */
+#pragma once
+
+#include "engine/apsp/explain.h"
+#include "tui/views/graph/sketch.h"
+#include "tui/views/panes.h"
+
+/* The part of the matrix on the screen, in pixels of a heat map or in cells of a table. */
+typedef struct {
+    Canvas canvas;
+    bool numbers;
+    double scale;          /* of a heat map: pixels for each cell */
+    int width, height;     /* of a table's cell */
+    int gap_x, gap_y;      /* between a table's tiles */
+    int64_t row, column;   /* the first that is shown */
+    int64_t rows, columns; /* that are shown */
+} MatrixWindow;
+
+typedef struct {
+    int64_t length; /* the shortest of the cells that it covers */
+    bool changed;
+} HeatPixel;
+
+/* Reading a big matrix takes a while, so the result is kept while a step is animated. */
+typedef struct {
+    int64_t number; /* of its frame */
+    MatrixWindow window;
+    int columns, rows;
+    HeatPixel *pixels;
+} Heat;
+
+typedef struct {
+    GraphMap map;
+    Sketch sketch;
+    PaneChoice panes;
+    int zoom; /* of the matrix: 0 shows it all; below 0, as a heat map even if numbers fit */
+    bool following, hide_changes;
+    bool graph_clicked;       /* so the wheel is zooming the graph */
+    uint32_t from, to;        /* the cursor */
+    int64_t coldest, hottest; /* the ends of the heat scale, which holds for the whole run */
+    int digits;               /* that a length is expected to take */
+    MatrixWindow window;
+    Heat heat;
+
+    int64_t number; /* of the frame that the rest is about */
+    ApspChanges changes;
+    Route cycle;
+    uint32_t route_from, route_to;
+    Route route, old_route;
+} ApspView;
+
+/* Sets the heat scale and `digits` from the graph. */
+void apsp_choose_scale(ApspView *view);
+
+/* The columns that the table would like in a pane of at most this size; 0 if it does not fit. */
+int apsp_table_width(const ApspView *view, const ApspFrame *frame, int width, int height);
+void apsp_draw_table(ApspView *view, Canvas canvas, const ApspFrame *frame, double progress);
+/* The row or column at a place along the table, counted from its first. */
+int64_t apsp_table_index(const ApspFrame *frame, int64_t first, int size, int gap, int place);
+
+/* Pixels for each cell when the whole matrix is in a pane. */
+double apsp_heat_fit(Canvas canvas, uint32_t n);
+void apsp_draw_heat(ApspView *view, Canvas canvas, const ApspFrame *frame, double scale,
+                    double progress);
+
+void apsp_draw_route(ApspView *view, Canvas pane, const ApspFrame *frame, double progress);
+void apsp_describe(const ApspView *view, const ApspFrame *frame, Caption *caption);
+
+static inline bool apsp_in_pivot(const ApspFrame *frame, int64_t vertex) {
+    return vertex >= frame->pivot_first && vertex < frame->pivot_end;
+}
+
+static inline bool apsp_changed(const ApspFrame *frame, uint32_t from, uint32_t to) {
+    return distances_at(&frame->now, from, to) != distances_at(&frame->before, from, to);
+}
+
+/* How the cells of the pivot tile and of the other tiles at work look. */
+Style apsp_tile_style(Canvas canvas, bool pivot);
