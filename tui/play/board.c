@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 #include "tui/play/disc.h"
 
@@ -83,29 +84,38 @@ static Face face_of(const BoardPicture *picture, int square) {
 }
 
 static void draw_round(Canvas square, double scale, double width, Ink ink) {
-    double rows = square.height / 2.0 * scale, columns = fmin(2.1 * rows, square.width / 2.0);
+    double rows = square.height / 2.0 * scale;
+    double columns = fmin((square.height == 2 ? 2.15 : 2.1) * rows, square.width / 2.0 - 0.2);
     disc_draw(square, fmax(columns * width, 0.45), rows, ink);
 }
 
-/* For surfaces on which a disc cannot be told by a patch of colour. */
+/* In ASCII: a patch of the disc's colour, with its letter all over Black's and around White's. */
 static void draw_lettered(Canvas square, Face face) {
-    int width = (int)fmax(2, round(square.width * face.width));
+    int width = (int)round((square.width - 2) * face.width) | 1;
     Canvas disc = canvas_centered(square, width, square.height);
-    uint32_t glyph = disc_glyph(square, face.color);
-    if (!square.surface->ascii) {
-        text_panel(disc, NULL, false);
-        return;
-    }
+    Ink ink = disc_ink(face.color);
     for (int y = 0; y < disc.height; y++) {
-        int indent = disc.height == 2 || y == 0 || y == disc.height - 1 ? 2 : 1;
-        indent -= disc.height == 2;
-        for (int x = indent; x < disc.width - indent; x++)
-            if (face.color == BLACK || y == 0 || y == disc.height - 1 || x == indent ||
-                x == disc.width - indent - 1)
-                canvas_put(disc, x, y, glyph, style_on(disc_ink(face.color), disc_ink(face.color)));
-            else
-                canvas_put(disc, x, y, ' ', style_on(disc_ink(face.color), disc_ink(face.color)));
+        bool rim = y == 0 || y == disc.height - 1;
+        int indent = rim && disc.height > 2;
+        for (int x = indent; x < disc.width - indent; x++) {
+            bool lettered = face.color == BLACK || rim || x == 0 || x == disc.width - 1;
+            canvas_put(disc, x, y, lettered ? disc_glyph(square, face.color) : ' ',
+                       style_on(ink, ink));
+        }
     }
+}
+
+/* Without colour: Black's is full of dots and White's is a ring, like the glyphs of small boards.
+ */
+static void draw_dotted(Canvas square, Face face) {
+    int width = square.width * DOT_COLUMNS, height = square.height * DOT_ROWS;
+    double radius = height / 2.0, narrowing = fmax(face.width, 1 / radius);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++) {
+            double from_middle = hypot((x + 0.5 - width / 2.0) / narrowing, y + 0.5 - radius);
+            if (from_middle < radius && (face.color == BLACK || from_middle > radius - 1.1))
+                plot_dot(square, x, y, COLOR_TEXT);
+        }
 }
 
 static void put_middle(Canvas square, uint32_t glyph, Style style) {
@@ -113,62 +123,86 @@ static void put_middle(Canvas square, uint32_t glyph, Style style) {
 }
 
 static void draw_disc(Canvas square, Face face) {
-    const Surface *surface = square.surface;
     Ink ink = disc_ink(face.color);
-    if (square.height == 1)
-        put_middle(square, face.width < 0.5 ? U'│' : disc_glyph(square, face.color),
-                   face.color == WHITE ? style_bold(ink) : style_plain(ink));
-    else if (surface->ascii || (surface->palette == PALETTE_NONE && face.color == WHITE))
+    uint32_t glyph = face.width < 0.5 ? U'│' : disc_glyph(square, face.color);
+    if (square.height == 1 && square.surface->ascii) {
+        canvas_fill(square, ' ', style_on(ink, ink));
+        put_middle(square, glyph, style_bold(disc_ink(color_other(face.color))));
+    } else if (square.height == 1) {
+        put_middle(square, glyph, face.color == WHITE ? style_bold(ink) : style_plain(ink));
+    } else if (square.surface->ascii) {
         draw_lettered(square, face);
-    else
-        draw_round(square, has_felt(square) ? 0.86 : 0.98, face.width, ink);
+    } else if (square.surface->palette == PALETTE_NONE) {
+        draw_dotted(square, face);
+    } else {
+        draw_round(square,
+                   !has_felt(square)    ? 0.98
+                   : square.height == 2 ? 0.92
+                                        : 0.86,
+                   face.width, ink);
+    }
 }
 
-static void draw_note(Canvas square, const SquareNote *note) {
-    int top = (square.height - 1 - (note->detail[0] != 0)) / 2;
-    Style quiet = style_plain(color_mix(COLOR_BOARD, COLOR_DISC_WHITE, 0.6));
-    text_draw(square, (square.width - text_width(square, note->text) + 1) / 2, top, note->style,
-              note->text);
-    text_draw(square, (square.width - text_width(square, note->detail) + 1) / 2, top + 1, quiet,
-              note->detail);
+static void draw_note(Canvas square, const SquareNote *note, Ink felt) {
+    bool detailed = note->detail[0] && text_width(square, note->detail) <= square.width;
+    int top = (square.height - 1 - detailed + (square.height > 3)) / 2;
+    Ink ink = color_readable_on(felt);
+    text_draw(square, (square.width - text_width(square, note->text) + 1) / 2, top,
+              (Style){ink, COLOR_KEEP, note->attributes}, note->text);
+    if (detailed)
+        text_fit(square, 0, top + 1, square.width, ALIGN_CENTER,
+                 style_plain(color_mix(felt, ink, 0.7)), note->detail);
+}
+
+/* No glyph sits between two rows, so there the dot is made of blocks. */
+static void draw_dot(Canvas square, Ink ink) {
+    if (square.height % 2 && square.height < 7)
+        put_middle(square, U'●', style_plain(ink));
+    else if (square.width == 4)
+        for (int i = 0; i < 4; i++)
+            plot_dot(square, 3 + i % 2, 3 + i / 2, ink);
+    else
+        draw_round(square, square.height == 2 ? 0.25 : 0.2, 1, ink);
 }
 
 static void draw_empty(Canvas square, Look look, const BoardPicture *picture, int at) {
     bool legal = squares_has(picture->legal, at), suggested = at == picture->suggested;
+    bool ascii = square.surface->ascii;
     Ink ink = disc_ink(picture->position.mover);
-    if (picture->notes && picture->notes[at].text[0])
-        draw_note(square, &picture->notes[at]);
-    else if (look == LOOK_FELT && legal && at == picture->cursor)
+    if (look == LOOK_FELT && (suggested || (legal && at == picture->cursor)))
         draw_round(square, 0.55, 1, ink);
-    else if (look == LOOK_FELT && (legal || suggested))
-        draw_round(square, square.height == 2 ? 0.27 : 0.2, 1,
-                   suggested ? ink : color_mix(COLOR_BOARD, ink, 0.45));
+    else if (look == LOOK_FELT && legal)
+        draw_dot(square, ink);
     else if (suggested)
-        put_middle(square, U'◆', style_bold(ink));
+        put_middle(square, ascii ? '!' : U'◆', style_bold(ink));
     else if (legal)
-        put_middle(square, look == LOOK_COMPACT ? '+' : U'·', style_bold(ink));
-    else if (look == LOOK_COMPACT)
+        put_middle(square, ascii ? '*' : look == LOOK_COMPACT ? '+' : U'·', style_bold(ink));
+    else if (look == LOOK_COMPACT && !has_felt(square))
         put_middle(square, U'·', style_plain(COLOR_BOARD_LINE));
 }
 
-static Ink felt_ink(Look look, const BoardPicture *picture, int at) {
+static Ink felt_ink(Canvas square, const BoardPicture *picture, int at) {
     if (at == picture->cursor)
-        return color_mix(COLOR_BOARD, COLOR_ACCENT, 0.7);
+        return color_mix(COLOR_BOARD, COLOR_ACCENT, 0.9);
     if (at == picture->suggested)
         return color_mix(COLOR_BOARD, COLOR_PIVOT, 0.85);
+    if (!has_felt(square))
+        return COLOR_BOARD;
     if (at == picture->last)
-        return color_mix(COLOR_BOARD, COLOR_CHANGED, 0.7);
-    bool odd = (square_column(at) + square_row(at)) % 2;
-    return odd && look != LOOK_RULED ? COLOR_BOARD_ALTERNATE : COLOR_BOARD;
+        return color_mix(COLOR_BOARD, COLOR_CHANGED, 0.8);
+    return (square_column(at) + square_row(at)) % 2 ? COLOR_BOARD_ALTERNATE : COLOR_BOARD;
 }
 
 /* Marks a square where tints do not show, on the lines beside it unless it has room inside. */
 static void draw_brackets(Canvas board, Canvas square, const char *pair, bool inside) {
     int left = square.x - board.x - !inside, right = left + square.width + (inside ? -1 : 1);
-    for (int y = square.y - board.y; y < square.y - board.y + square.height; y++) {
-        canvas_put(board, left, y, (uint32_t)pair[0], style_bold(COLOR_BRIGHT));
-        canvas_put(board, right, y, (uint32_t)pair[1], style_bold(COLOR_BRIGHT));
-    }
+    for (int y = square.y - board.y; y < square.y - board.y + square.height; y++)
+        for (int side = 0; side < 2; side++) {
+            const Cell *cell = canvas_cell(board, side ? right : left, y);
+            if (cell)
+                canvas_put(board, side ? right : left, y, (uint32_t)pair[side],
+                           style_bold(color_readable_on(cell->style.background)));
+        }
 }
 
 static Canvas square_canvas(Canvas board, const Shape *shape, int at) {
@@ -180,11 +214,14 @@ static Canvas square_canvas(Canvas board, const Shape *shape, int at) {
 
 static void draw_square(Canvas board, const Shape *shape, const BoardPicture *picture, int at) {
     Canvas square = square_canvas(board, shape, at);
-    canvas_fill(square, ' ', style_on(COLOR_TEXT, felt_ink(shape->look, picture, at)));
-    if (position_at(&picture->position, at) == NOBODY)
-        draw_empty(square, shape->look, picture, at);
-    else
+    Ink felt = felt_ink(square, picture, at);
+    canvas_fill(square, ' ', style_on(COLOR_TEXT, felt));
+    if (position_at(&picture->position, at) != NOBODY)
         draw_disc(square, face_of(picture, at));
+    else if (picture->notes && picture->notes[at].text[0])
+        draw_note(square, &picture->notes[at], felt);
+    else
+        draw_empty(square, shape->look, picture, at);
 }
 
 static void draw_mark(Canvas board, const Shape *shape, const BoardPicture *picture, int at,
@@ -205,11 +242,12 @@ static void draw_rules(Canvas board, const Shape *shape, int columns, int rows) 
             bool across = y % shape->step_y == 0, down = x % shape->step_x == 0;
             uint32_t joint = joints[(y > 0) + (y == bottom)][(x > 0) + (x == right)];
             if (across || down)
-                canvas_put(board, MARGIN + x, shape->top - 1 + y,
-                           !down     ? U'─'
-                           : !across ? U'│'
-                                     : joint,
-                           style_on(COLOR_BOARD_LINE, COLOR_BOARD));
+                canvas_put(
+                    board, MARGIN + x, shape->top - 1 + y,
+                    !down     ? U'─'
+                    : !across ? U'│'
+                              : joint,
+                    style_on(color_mix(COLOR_BOARD_LINE, COLOR_DISC_BLACK, 0.5), COLOR_BOARD));
         }
 }
 
@@ -251,6 +289,11 @@ int board_square_at(const BoardLayout *layout, int x, int y) {
     if (!canvas_locate(layout->squares, &x, &y))
         return MOVE_NONE;
     return square_at(x / layout->square_width, y / layout->square_height);
+}
+
+int board_step(const Position *position, int square, int across, int down) {
+    return square_at((square_column(square) + across + position->width) % position->width,
+                     (square_row(square) + down + position->height) % position->height);
 }
 
 int board_draw_token(Canvas canvas, int x, int y, Color color) {

@@ -8,7 +8,7 @@
 /* Words on an empty square, such as a move's score. Small squares show only `text`. */
 typedef struct {
     char text[8], detail[8];
-    Style style;
+    unsigned attributes; /* of `text`: STYLE_BOLD and the like */
 } SquareNote;
 
 /* What to draw. Squares that are not wanted are MOVE_NONE. */
@@ -41,6 +41,9 @@ BoardLayout board_draw(Canvas canvas, const BoardPicture *picture);
 
 /* The square at a point of the surface, or MOVE_NONE. */
 int board_square_at(const BoardLayout *layout, int x, int y);
+
+/* The square so many columns and rows from `square`, going round the edges. */
+int board_step(const Position *position, int square, int across, int down);
 
 /* A disc of `color` in three cells, as it looks on the board, for legends. Returns the next column.
  */
