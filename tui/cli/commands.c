@@ -19,8 +19,8 @@ const Command commands[] = {
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
      command_watch, 1, 2, .flags = WATCH | LIMITS, .plain_kernels = true},
     {"replay", "RUN.wwt", "step through a saved run", command_replay, 1, 1, .flags = SCREEN},
-    {"play", "[GAME]", "play Othello", NULL, 0, 1,
-     .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED) | FLAG(FORMAT)},
+    {"play", "[GAME]", "play Othello", command_play, 0, 1,
+     .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED)},
 
     {"apsp", "GRAPH", "shortest paths between all pairs of vertices", command_apsp, 1, 1,
      .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH),

@@ -1,0 +1,15 @@
+/* The player's own games: one GGF file, to which each game is added when it ends or leaves the
+ * board. It is $XDG_STATE_HOME/warpwalk/played.ggf. */
+#pragma once
+
+#include <limits.h>
+
+#include "boards/game.h"
+#include "engine/failure.h"
+
+typedef struct {
+    char text[PATH_MAX];
+} ArchivePath;
+
+ArchivePath archive_path(void);
+bool archive_add(const Game *game, Failure *failure);
