@@ -1,21 +1,24 @@
 /* Turns the top of the device's tree into the SearchTree that people look at. */
 #include "engine/search/inquiry.h"
 #include "engine/search/minimax.h"
+#include "engine/search/verdicts.h"
 #include "kernels/othello/bounds.h"
 
 #define MINIMAX_COUNTABLE 400000.0
 
-/* What the outline needs of a row beside what it shows. */
+/* Where a row comes from. */
 typedef struct {
-    int node, ply;
-    int alpha, beta; /* the scores that still matter there */
-} Place;
+    int node;    /* in the device's tree, or -1 */
+    int earlier; /* in the last outline of this pass, or -1 */
+    int ply;
+} Source;
 
 typedef struct {
     Inquiry *inquiry;
     SearchTree *tree;
-    Place places[SEARCH_TOP_NODES];
-    int rows;
+    /* A round lays out only what it searches. The rest is kept from the last outline. */
+    SearchTree earlier;
+    Source sources[SEARCH_TOP_NODES];
 } Outline;
 
 static int64_t saturated(double count) {
@@ -30,170 +33,209 @@ static void measure_minimax(Inquiry *inquiry) {
     double total = 0;
     for (int i = 0; i < inquiry->move_count; i++) {
         Position after = inquiry_after(inquiry, inquiry->moves + i);
-        total += inquiry->moves[i].minimax = minimax_estimate(&after, depth - 1);
+        inquiry->moves[i].minimax =
+            inquiry->moves[i].mirror_of < 0 ? minimax_estimate(&after, depth - 1) : 0;
+        total += inquiry->moves[i].minimax;
     }
     /* A search that is played against, not watched, has no time to spare for counting. */
     inquiry->minimax_counted = total < MINIMAX_COUNTABLE / (inquiry->request->run ? 1 : 50);
     for (int i = 0; i < inquiry->move_count && inquiry->minimax_counted; i++) {
         Position after = inquiry_after(inquiry, inquiry->moves + i);
-        inquiry->moves[i].minimax = minimax_count(&after, depth - 1);
+        if (inquiry->moves[i].mirror_of < 0)
+            inquiry->moves[i].minimax = minimax_count(&after, depth - 1);
     }
 }
 
-static SearchBranch *add_row(Outline *outline, int parent, int move, Color player, Entry bounds,
-                             int node) {
-    int row = outline->rows++;
-    outline->places[row] = (Place){node, parent < 0 ? 0 : outline->places[parent].ply + 1, 0, 0};
-    outline->tree->top[row] = (SearchBranch){
-        .parent = parent,
-        .move = move,
-        .player = player,
-        .lower = bounds.lower,
-        .upper = bounds.upper,
-        .guess = clamped(whole_discs(bounds.guess), bounds.lower, bounds.upper),
-    };
-    return outline->tree->top + row;
+static SearchBranch *add_row(Outline *outline, int parent, int move, Color player, int node) {
+    SearchTree *tree = outline->tree;
+    int row = (int)tree->summary.rows++;
+    SearchBranch *above = tree->top + parent;
+    Source source = outline->sources[parent];
+    const SearchBranch *was = source.earlier < 0 ? NULL : outline->earlier.top + source.earlier;
+    int earlier = was && above->count < was->count ? (int)(was->first + above->count) : -1;
+    outline->sources[row] = (Source){node, earlier, source.ply + 1};
+    above->first = row - above->count++;
+    tree->top[row] = (SearchBranch){.parent = parent, .move = move, .player = player};
+    return tree->top + row;
 }
 
-/* Gives the rows from `first` on, which are siblings, their windows and states. Each comes marked
- * as searching or waiting. */
-static void judge_siblings(Outline *outline, int first) {
-    SearchBranch *top = outline->tree->top;
-    Place above = outline->places[top[first].parent];
-    bool maximising = top[first].player == outline->inquiry->root.mover;
-    bool rivals = above.ply > 0 || !outline->inquiry->request->every_move;
-    for (int row = first; row < outline->rows; row++) {
-        int alpha = above.alpha, beta = above.beta, rival = 0;
-        for (int other = first; other < outline->rows && rivals; other++) {
-            if (other != row && maximising && top[other].lower > alpha)
-                alpha = (int)top[other].lower, rival = other;
-            if (other != row && !maximising && top[other].upper < beta)
-                beta = (int)top[other].upper, rival = other;
-        }
-        outline->places[row].alpha = alpha, outline->places[row].beta = beta;
-        Place window = alpha < beta ? outline->places[row] : above;
-        if (top[row].lower == top[row].upper || top[row].upper <= window.alpha ||
-            top[row].lower >= window.beta)
-            top[row].state = BRANCH_SEARCHED;
-        else if (alpha >= beta)
-            top[row].state = BRANCH_CUT, top[row].cut_by = rival;
-    }
+static void set_bounds(SearchBranch *branch, Entry bounds) {
+    branch->lower = (int)bounds.lower, branch->upper = (int)bounds.upper;
+    branch->guess = clamped(whole_discs(bounds.guess), bounds.lower, bounds.upper);
 }
 
-/* A move's node is fresher than its RootMove in the middle of a round. */
+static bool is_plain(const Outline *outline) {
+    return outline->inquiry->searcher->method == SEARCH_PLAIN;
+}
+
+static int64_t leaves_of_earlier_rounds(const Outline *outline, const SearchBranch *branch) {
+    int row = outline->sources[branch - outline->tree->top].earlier;
+    if (row < 0)
+        return 0;
+    const SearchBranch *was = outline->earlier.top + row;
+    bool same_round = outline->earlier.summary.round == outline->tree->summary.round;
+    return was->all_leaves - (same_round ? was->leaves : 0);
+}
+
+/* The plain search counts leaves over a pass, and the other over a round. */
+static void set_work(const Outline *outline, SearchBranch *branch, Link link) {
+    int64_t earlier = leaves_of_earlier_rounds(outline, branch);
+    branch->all_leaves = link.leaves + (is_plain(outline) ? 0 : earlier);
+    branch->leaves = branch->all_leaves - earlier;
+    bool active = is_plain(outline) ? branch->leaves > 0 : link.role != ROLE_IDLE;
+    branch->state = active ? BRANCH_SEARCHING : BRANCH_WAITING;
+}
+
 static void add_root_move(Outline *outline, const RootMove *move) {
     const Inquiry *inquiry = outline->inquiry;
     const Searcher *searcher = inquiry->searcher;
-    const RootMove *original = move->mirror_of < 0 ? move : inquiry->moves + move->mirror_of;
-    bool under_root = searcher->method == SEARCH_PLAIN || !inquiry->request->every_move;
-    int node = inquiry->plies > under_root ? original->node : -1;
-    Entry bounds = original->bounds;
-    if (node >= 0)
-        bounds = entry_updated(bounds, entry_opposed(searcher->entries[node]));
-    SearchBranch *branch =
-        add_row(outline, 0, move->move, inquiry->root.mover, bounds, move == original ? node : -1);
-    bool active = node >= 0 ? searcher->links[node].role != ROLE_IDLE : original->searching;
-    branch->state = active ? BRANCH_SEARCHING : BRANCH_WAITING;
-    branch->leaves = (int64_t)move->round_leaves;
+    bool under_root = is_plain(outline) || !inquiry->request->every_move;
+    int node = inquiry->plies > under_root ? move->node : -1;
+    SearchBranch *branch = add_row(outline, 0, move->move, inquiry->root.mover, node);
+    if (move->mirror_of >= 0) {
+        *branch = outline->tree->top[1 + move->mirror_of];
+        branch->move = move->move;
+        branch->state = BRANCH_MIRROR, branch->because = 1 + move->mirror_of;
+        branch->leaves = branch->all_leaves = branch->nodes = branch->minimax = 0;
+        return;
+    }
+    branch->state = move->searching ? BRANCH_SEARCHING : BRANCH_WAITING;
     branch->all_leaves = (int64_t)move->pass_leaves;
     branch->nodes = (int64_t)move->pass_nodes;
     branch->minimax = saturated(move->minimax);
-    if (node >= 0 && move == original && searcher->method == SEARCH_PLAIN) {
-        branch->leaves = branch->all_leaves = searcher->links[node].leaves;
-        branch->nodes = (int64_t)searcher->links[node].work;
-    } else if (node >= 0 && move == original && !move->round_leaves) {
-        branch->all_leaves += branch->leaves = searcher->links[node].leaves;
-        branch->nodes += searcher->links[node].leaves ? (int64_t)searcher->links[node].work : 0;
+    if (node < 0) {
+        set_bounds(branch, move->bounds);
+        return;
     }
+    /* In the middle of a round, a move's node is fresher than its RootMove. */
+    Link link = searcher->links[node];
+    set_bounds(branch, entry_updated(move->bounds, entry_opposed(searcher->entries[node])));
+    set_work(outline, branch, link);
+    if (is_plain(outline)) {
+        branch->nodes = (int64_t)link.work;
+        return;
+    }
+    bool uncounted = link.leaves && !move->round_leaves;
+    branch->all_leaves = (int64_t)move->pass_leaves + (uncounted ? link.leaves : 0);
+    branch->nodes += uncounted ? (int64_t)link.work : 0;
 }
 
-static void add_children(Outline *outline, int row) {
-    const Searcher *searcher = outline->inquiry->searcher;
-    Place place = outline->places[row];
-    if (place.node < 0 || place.ply >= SEARCH_TOP_PLIES || place.alpha >= place.beta)
-        return;
-    Link link = searcher->links[place.node];
-    int laid_out = outline->inquiry->plies;
-    int end = searcher->counts.start[laid_out - 1] + counts_size(&searcher->counts, laid_out - 1);
-    if (link.role != ROLE_INNER || link.first + link.count > smaller(end, SEARCHER_TOP_NODES) ||
-        outline->rows + link.count > SEARCH_TOP_NODES)
-        return;
-    Color last = (Color)outline->tree->top[row].player,
-          player = link.passed ? last : color_other(last);
-    int first = outline->rows;
+/* How many of the device's nodes are made, and copied to the host. */
+static int nodes_at_hand(const Inquiry *inquiry) {
+    const Counts *counts = &inquiry->searcher->counts;
+    int last = inquiry->plies - 1;
+    return smaller(counts->start[last] + counts_size(counts, last), SEARCHER_TOP_NODES);
+}
+
+static bool add_fresh_children(Outline *outline, int row) {
+    const Inquiry *inquiry = outline->inquiry;
+    const Searcher *searcher = inquiry->searcher;
+    if (outline->sources[row].node < 0)
+        return false;
+    Link link = searcher->links[outline->sources[row].node];
+    if (link.role != ROLE_INNER || link.first + link.count > nodes_at_hand(inquiry) ||
+        outline->tree->summary.rows + link.count > SEARCH_TOP_NODES)
+        return false;
+    Color last = (Color)outline->tree->top[row].player;
+    Color player = link.passed ? last : color_other(last);
     for (int node = link.first; node < link.first + link.count; node++) {
         Link child = searcher->links[node];
-        Entry entry = searcher->entries[node];
-        SearchBranch *branch =
-            add_row(outline, row, child.move, player,
-                    player == outline->inquiry->root.mover ? entry_opposed(entry) : entry, node);
-        branch->state = child.role == ROLE_IDLE ? BRANCH_WAITING : BRANCH_SEARCHING;
-        branch->leaves = branch->all_leaves = child.leaves;
+        bool repeat = child.role == ROLE_REPEAT && child.first < SEARCHER_TOP_NODES;
+        Entry entry = searcher->entries[repeat ? child.first : node];
+        SearchBranch *branch = add_row(outline, row, child.move, player, node);
+        set_bounds(branch, player == inquiry->root.mover ? entry_opposed(entry) : entry);
+        set_work(outline, branch, child);
     }
-    judge_siblings(outline, first);
+    return true;
+}
+
+static void add_earlier_children(Outline *outline, int row) {
+    if (outline->sources[row].earlier < 0)
+        return;
+    const SearchBranch *above = outline->earlier.top + outline->sources[row].earlier;
+    if (outline->tree->summary.rows + above->count > SEARCH_TOP_NODES)
+        return;
+    for (int64_t i = 0; i < above->count; i++) {
+        const SearchBranch *was = outline->earlier.top + above->first + i;
+        SearchBranch *branch = add_row(outline, row, (int)was->move, (Color)was->player, -1);
+        branch->lower = was->lower, branch->upper = was->upper, branch->guess = was->guess;
+        branch->all_leaves = was->all_leaves;
+    }
 }
 
 /* Row 0 sums up the root's moves. */
-static void complete_root(Outline *outline, SearchSummary *summary) {
-    SearchBranch *top = outline->tree->top;
+static void complete_root(const Inquiry *inquiry, SearchTree *tree) {
+    SearchBranch *top = tree->top;
+    SearchSummary *summary = &tree->summary;
     double minimax = 1;
-    int best = outline->inquiry->best + 1;
-    top->lower = top->upper = top->guess = -outline->inquiry->area;
-    for (int row = 1; row <= outline->inquiry->move_count; row++) {
+    top->lower = top->upper = top->guess =
+        top->count ? -inquiry->area : position_score(&inquiry->root, inquiry->root.mover);
+    top->nodes = 1;
+    for (int row = 1; row <= top->count; row++) {
         top->lower = larger((int)top->lower, (int)top[row].lower);
         top->upper = larger((int)top->upper, (int)top[row].upper);
         top->guess = larger((int)top->guess, (int)top[row].guess);
         top->leaves += top[row].leaves, top->all_leaves += top[row].all_leaves;
         top->nodes += top[row].nodes;
-        minimax += outline->inquiry->moves[row - 1].minimax;
-        summary->all_nodes += (int64_t)outline->inquiry->moves[row - 1].nodes + top[row].nodes;
-        best = top[row].lower > top[best].lower ? row : best;
+        minimax += inquiry->moves[row - 1].minimax;
+        summary->all_nodes += (int64_t)inquiry->moves[row - 1].nodes;
     }
-    top->state = top->lower >= top->upper ? BRANCH_SEARCHED : BRANCH_SEARCHING;
-    summary->best = outline->inquiry->move_count ? best : 0;
-    summary->nodes = top->nodes;
+    for (int ply = 0; ply < inquiry->plies; ply++)
+        summary->kept += counts_size(&inquiry->searcher->counts, ply);
+    /* Nodes that are only laid out are in no move's count yet. */
+    summary->nodes = top->nodes > summary->kept ? top->nodes : summary->kept;
+    summary->all_nodes += summary->nodes;
     summary->minimax = top->minimax = saturated(minimax);
+}
+
+static int64_t count_jobs(const Outline *outline, SearchPhase phase) {
+    const Inquiry *inquiry = outline->inquiry;
+    const Counts *counts = &inquiry->searcher->counts;
+    if (!inquiry->plies)
+        return 0;
+    if (!is_plain(outline))
+        return counts->jobs;
+    return phase == SEARCH_PHASE_SPLIT ? counts_size(counts, inquiry->plies - 1)
+                                       : outline->tree->top->leaves;
 }
 
 bool outline_draw(Inquiry *inquiry, SearchPhase phase, int ply) {
     Searcher *searcher = inquiry->searcher;
     if (inquiry->plies && !searcher_read(searcher, SEARCHER_TOP_NODES, inquiry->failure))
         return false;
+    SearchTree *tree = &searcher->outline;
+    Outline outline = {inquiry, tree, *tree, {{-1, -1, 0}}};
+    int last_depth = inquiry->minimax_depth;
+    int confidence = selectivity_confidence(inquiry->pass.selectivity);
     measure_minimax(inquiry);
-    memset(&searcher->outline, 0, sizeof searcher->outline);
-    Outline outline = {.inquiry = inquiry, .tree = &searcher->outline};
-    add_row(&outline, -1, MOVE_NONE, NOBODY, entry_blank(inquiry->area), -1);
-    bool asking = inquiry->question != SEARCH_NO_QUESTION;
-    outline.places->alpha = asking ? inquiry->question : -inquiry->area;
-    outline.places->beta = asking ? inquiry->question + 1 : inquiry->area;
-    for (int i = 0; i < inquiry->move_count; i++)
-        add_root_move(&outline, inquiry->moves + i);
-    if (inquiry->move_count)
-        judge_siblings(&outline, 1);
-    for (int row = 1; row < outline.rows; row++)
-        add_children(&outline, row);
-
-    SearchSummary *summary = &searcher->outline.summary;
-    *summary = (SearchSummary){
+    if (last_depth && last_depth == inquiry->minimax_depth &&
+        tree->summary.confidence == confidence)
+        outline.sources->earlier = 0;
+    memset(tree, 0, sizeof *tree);
+    tree->summary = (SearchSummary){
         .mover = inquiry->root.mover,
+        .passed = inquiry->passed,
         .empties = inquiry->empties,
         .depth = inquiry->minimax_depth,
-        .confidence = selectivity_confidence(inquiry->pass.selectivity),
+        .confidence = confidence,
         .round = (int64_t)inquiry->rounds,
         .phase = phase,
         .ply = ply,
         .question = inquiry->question,
         .freed = (int64_t)inquiry->freed,
         .minimax_counted = inquiry->minimax_counted,
-        .rows = outline.rows,
+        .rows = 1,
     };
-    complete_root(&outline, summary);
-    for (int level = 0; level < inquiry->plies; level++)
-        summary->kept += counts_size(&searcher->counts, level);
-    if (inquiry->plies)
-        summary->leaves = searcher->method == SEARCH_PLAIN
-                              ? counts_size(&searcher->counts, inquiry->plies - 1)
-                              : searcher->counts.jobs;
+    *tree->top = (SearchBranch){.parent = -1, .move = MOVE_NONE, .player = NOBODY};
+    for (int i = 0; i < inquiry->move_count; i++)
+        add_root_move(&outline, inquiry->moves + i);
+    for (int row = 1; row < tree->summary.rows; row++)
+        if (outline.sources[row].ply < SEARCH_TOP_PLIES && !add_fresh_children(&outline, row))
+            add_earlier_children(&outline, row);
+    complete_root(inquiry, tree);
+    tree->summary.leaves = count_jobs(&outline, phase);
+    tree->summary.best = inquiry->move_count ? 1 + inquiry->best : 0;
+    verdicts_give(tree, inquiry->area, inquiry->request->every_move);
     return true;
 }
 

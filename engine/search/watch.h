@@ -4,9 +4,14 @@
 #include "engine/algorithm.h"
 #include "engine/search/job.h"
 #include "engine/search/search.h"
+#include "engine/search/tree.h"
 
 /* What to pass to run_open for a run that `searcher` reports to. One run holds one search. */
 RunKind search_run_kind(const Searcher *searcher);
 
 bool search_run_job(const RunSetup *setup, const Job *job, Failure *failure);
 bool search_check_frame(const Frame *frame);
+
+/* What a frame that passed that check holds. */
+Position search_frame_position(const Frame *frame);
+void search_frame_tree(const Frame *frame, SearchTree *tree);

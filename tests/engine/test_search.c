@@ -159,7 +159,7 @@ static void stop_at_depth(void *stop, const SearchResult *so_far, const SearchTr
         assert_true(branch->parent < row && branch->lower <= branch->guess &&
                     branch->guess <= branch->upper);
         if (branch->state == BRANCH_CUT)
-            assert_int_equal(tree->top[branch->cut_by].parent, branch->parent);
+            assert_true(tree->top[branch->because].state > BRANCH_SEARCHING);
     }
     if (so_far->depth >= 5)
         atomic_store((atomic_bool *)stop, true);

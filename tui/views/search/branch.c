@@ -1,0 +1,107 @@
+/* The looks and names of a search tree's moves. */
+#include "tui/views/search/branch.h"
+
+#include "boards/notation.h"
+#include "tui/canvas/text.h"
+
+BranchLook branch_look(BranchState state) {
+    static const BranchLook looks[] = {
+        [BRANCH_WAITING] = {"○", COLOR_TEXT, "waiting"},
+        [BRANCH_SEARCHING] = {"●", COLOR_ACTIVE, "searching"},
+        [BRANCH_EXACT] = {"◆", COLOR_GOOD, "exact"},
+        [BRANCH_WEAK] = {"▼", COLOR_PIVOT, "no better"},
+        [BRANCH_STRONG] = {"▲", COLOR_WARNING, "causes a cut"},
+        [BRANCH_CUT] = {"×", COLOR_BAD, "cut"},
+        [BRANCH_MIRROR] = {"=", COLOR_MUTED, "mirror image"},
+    };
+    return looks[state];
+}
+
+void branch_draw_mark(Canvas canvas, int x, int y, const SearchBranch *branch, bool selected) {
+    BranchLook look = branch_look((BranchState)branch->state);
+    text_draw(canvas, x, y, selected ? style_marked(COLOR_CURSOR) : style_plain(look.ink),
+              look.mark);
+}
+
+Phrase branch_name(const SearchTree *tree, int row) {
+    return words("%s", row ? notation_move((int)tree->top[row].move).text : "the root");
+}
+
+Phrase branch_signed(int64_t score) {
+    return score ? words("%+d", (int)score) : words("0");
+}
+
+Phrase branch_score(const SearchBranch *branch, int area) {
+    Phrase lower = branch_signed(branch->lower), upper = branch_signed(branch->upper);
+    bool floored = branch->lower > -area, capped = branch->upper < area;
+    if (branch->lower >= branch->upper)
+        return lower;
+    if (floored && capped)
+        return words("%s…%s", lower.text, upper.text);
+    return floored  ? words("≥%s", lower.text)
+           : capped ? words("≤%s", upper.text)
+                    : words("%s?", branch_signed(branch->guess).text);
+}
+
+int branch_refutation(const SearchTree *tree, int row) {
+    const SearchBranch *branch = tree->top + row;
+    for (int64_t child = branch->first; child < branch->first + branch->count; child++)
+        if (tree->top[child].state == BRANCH_STRONG && tree->top[child].player != branch->player)
+            return (int)child;
+    return 0;
+}
+
+static int64_t merit(const SearchTree *tree, int row) {
+    static const int standing[] = {
+        [BRANCH_STRONG] = 4, [BRANCH_EXACT] = 3, [BRANCH_SEARCHING] = 2, [BRANCH_WAITING] = 2,
+        [BRANCH_WEAK] = 1,   [BRANCH_CUT] = 1,   [BRANCH_MIRROR] = 0,
+    };
+    const SearchBranch *branch = tree->top + row;
+    int64_t guess = branch->player == tree->summary.mover ? branch->guess : -branch->guess;
+    return standing[branch->state] * 4 * BOARD_MAX_SQUARES + guess;
+}
+
+bool branch_preferred(const SearchTree *tree, int row, int other) {
+    int64_t lead = merit(tree, row) - merit(tree, other);
+    return lead > 0 || (lead == 0 && row < other);
+}
+
+int branch_favourite(const SearchTree *tree, int row) {
+    const SearchBranch *branch = tree->top + row;
+    int best = 0;
+    for (int child = (int)branch->first; child < branch->first + branch->count; child++)
+        if (!best || branch_preferred(tree, child, best))
+            best = child;
+    return best;
+}
+
+BranchPath branch_path(const SearchTree *tree, int row) {
+    BranchPath path = {0};
+    for (int64_t above = row; above > 0; above = tree->top[above].parent)
+        path.length++;
+    for (int ply = path.length; ply > 0; row = (int)tree->top[row].parent)
+        path.moves[--ply] = (int)tree->top[row].move;
+    return path;
+}
+
+int branch_follow(const SearchTree *tree, const BranchPath *path) {
+    int row = 0;
+    for (int ply = 0; ply < path->length; ply++) {
+        int child = (int)tree->top[row].first, end = child + (int)tree->top[row].count;
+        while (child < end && tree->top[child].move != path->moves[ply])
+            child++;
+        if (child == end)
+            break;
+        row = child;
+    }
+    return row;
+}
+
+const SearchBranch *branch_in(const SearchTree *other, const SearchTree *tree, int row) {
+    if (!other || other->summary.depth != tree->summary.depth ||
+        other->summary.confidence != tree->summary.confidence)
+        return NULL;
+    BranchPath path = branch_path(tree, row);
+    int found = branch_follow(other, &path);
+    return branch_path(other, found).length == path.length ? other->top + found : NULL;
+}
