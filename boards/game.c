@@ -49,7 +49,7 @@ void game_set_text(char field[GAME_NAME_SIZE], const char *text, size_t length) 
 
 static void record(Game *game, int move) {
     game->seconds[game->plies] = 0;
-    game->moves[game->plies++] = (int8_t)move;
+    game->moves[game->plies++] = (int16_t)move;
     game->ending = ENDING_NONE;
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     Position start;
     Position position; /* after the last ply; changed only by the functions below */
     int plies;
-    int8_t moves[GAME_MAX_PLIES];  /* squares and MOVE_PASS */
+    int16_t moves[GAME_MAX_PLIES]; /* squares and MOVE_PASS */
     float seconds[GAME_MAX_PLIES]; /* spent on each ply; game_play sets 0, for unknown */
     /* UTF-8 without control characters, or empty. Set them with game_set_text. */
     char players[2][GAME_NAME_SIZE], event[GAME_NAME_SIZE], date[GAME_NAME_SIZE];

@@ -14,8 +14,16 @@ typedef struct {
     Span players, tournaments; /* WTHOR.JOU and WTHOR.TRN, if there are any */
 } GameSource;
 
+/* What an OBF line says of its board, as in "G8:+18; H1:+12;". */
+typedef struct {
+    Squares worse; /* the moves that it gives a lower score */
+    int score;     /* the best that it gives */
+    bool known;
+} StatedAnswer;
+
 typedef struct {
     Game game;
+    StatedAnswer answer;
     int line; /* where it starts, from 1; 0 in a binary file */
     /* NULL, or why the record is broken: "line 5, game 5, move 5: pass is illegal: Black has a
      * move". `game` then holds the moves before the fault. Other games are not affected. */

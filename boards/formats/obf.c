@@ -104,6 +104,25 @@ static Color take_mover(Scan *scan) {
     return scan->cells.count % 2 ? NOBODY : notation_parse_color(side.data, side.size);
 }
 
+static StatedAnswer read_scores(Span scores) {
+    StatedAnswer answer = {0};
+    Squares listed = 0;
+    while (scores.size) {
+        Span value = span_take_until(&scores, ";"), name = span_trim(span_take_until(&value, ":"));
+        int move;
+        double score;
+        if (!notation_scan_move(name.data, name.size, &move) || !span_number(value, &score))
+            continue;
+        Squares square = move == MOVE_PASS ? 0 : squares_of(move);
+        if (!answer.known || score > answer.score)
+            answer = (StatedAnswer){listed, (int)score, true};
+        else if (score < answer.score)
+            answer.worse |= square;
+        listed |= square;
+    }
+    return answer;
+}
+
 bool obf_read_line(Reader *reader, Span *line, bool sized) {
     Scan scan;
     if (!scan_board(*line, &scan))
@@ -116,6 +135,7 @@ bool obf_read_line(Reader *reader, Span *line, bool sized) {
         reader_reject(reader, "square %zu of the board is '%s', not X, O or -",
                       scan.cells.count + typo + 1, symbol);
     }
+    reader->entry.answer = read_scores(scan.scores);
     Color mover = take_mover(&scan);
     set_start(reader, &scan.cells, scan.first.size, mover, sized);
     /* "G8:+18" is a score, and "to move" no move. */

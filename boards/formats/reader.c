@@ -12,6 +12,7 @@ void reader_begin(Reader *reader) {
     Position start = position_start(reader->width, reader->height);
     game_begin(&reader->entry.game, &start);
     reader->entry.line = reader->line;
+    reader->entry.answer = (StatedAnswer){0};
     reader->entry.problem = NULL;
     reader->open = true;
     reader->games++;
@@ -110,6 +111,7 @@ void reader_play(Reader *reader, Color color, int move) {
     if (reader->entry.problem || (move == MOVE_PASS && position_over(&game->position)))
         return;
     Position position = game->position;
+    reader->entry.answer.known = false;
     if (color == NOBODY && game_play(game, move))
         return;
     if (color != position.mover && !position_play(&position, MOVE_PASS) && color != NOBODY &&

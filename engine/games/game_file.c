@@ -105,46 +105,15 @@ bool game_file_pick(const GameList *list, const char *path, int number, Game *ga
     return true;
 }
 
-typedef struct {
-    const char *path;
-    Position *positions;
-    size_t count, capacity;
-    Failure *failure;
-} Positions;
-
-static bool keep_position(void *context, const GameEntry *entry) {
-    Positions *kept = context;
-    if (entry->problem)
-        return refuse(kept->path, entry->problem, kept->failure);
-    if (kept->count == kept->capacity) {
-        kept->capacity = 2 * kept->capacity + 64;
-        Position *grown = realloc(kept->positions, kept->capacity * sizeof *grown);
-        if (!grown)
-            return fail(kept->failure, STATUS_SYSTEM, "out of memory after %zu positions",
-                        kept->count);
-        kept->positions = grown;
-    }
-    kept->positions[kept->count++] = entry->game.position;
-    return true;
-}
-
-bool game_file_positions(const char *path, int width, int height, Position **positions,
-                         size_t *count, Failure *failure) {
+bool game_file_visit(const char *path, int width, int height, GameVisitor *visit, void *context,
+                     Failure *failure) {
     Loaded loaded;
+    char problem[GAME_PROBLEM_SIZE];
     if (!load(path, width, height, &loaded, failure))
         return false;
-    Positions kept = {.path = path, .failure = failure};
-    char problem[GAME_PROBLEM_SIZE];
-    if (!game_list_visit(&loaded.source, keep_position, &kept, problem))
-        refuse(path, problem, failure);
+    bool read = game_list_visit(&loaded.source, visit, context, problem);
     unload(&loaded);
-    if (failure->status != STATUS_OK) {
-        free(kept.positions);
-        return false;
-    }
-    *positions = kept.positions;
-    *count = kept.count;
-    return true;
+    return read || refuse(path, problem, failure);
 }
 
 bool game_file_recognise(const char *path) {

@@ -26,10 +26,9 @@ bool game_file_paste(const char *text, int width, int height, GameList *list, Fa
 bool game_file_pick(const GameList *list, const char *path, int number, Game *game,
                     Failure *failure);
 
-/* The final position of every game or board in a file, of which none may be broken. The caller
- * frees `*positions`. */
-bool game_file_positions(const char *path, int width, int height, Position **positions,
-                         size_t *count, Failure *failure);
+/* Like game_file_open, for game_list_visit. */
+bool game_file_visit(const char *path, int width, int height, GameVisitor *visit, void *context,
+                     Failure *failure);
 
 /* Whether `path` is a sample's name or a file that starts like games, for `warpwalk FILE`. */
 bool game_file_recognise(const char *path);

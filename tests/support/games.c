@@ -36,6 +36,6 @@ Game games_read_one(const char *text) {
 void games_assert_same_moves(const Game *a, const Game *b) {
     assert_true(position_equal(&a->start, &b->start));
     assert_int_equal(a->plies, b->plies);
-    assert_memory_equal(a->moves, b->moves, a->plies);
+    assert_memory_equal(a->moves, b->moves, a->plies * sizeof *a->moves);
     assert_true(position_equal(&a->position, &b->position));
 }

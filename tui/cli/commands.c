@@ -37,19 +37,29 @@ const Command commands[] = {
      .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
                 "0, positive numbers, inf, nan."},
 
-    {"solve", "[FILE.obf]", "solve Othello positions, exactly unless limited", NULL, 0, 1,
-     .flags = COMPUTE | POSITION | LIMITS | FLAG(FORMAT) | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) |
-              FLAG(ASCII)},
-    {"analyze", "GAME", "every move's score, the best move and the loss", NULL, 0, 1,
-     .flags = COMPUTE | POSITION | LIMITS | FLAG(FORMAT) | FLAG(JSON) | FLAG(ASCII)},
-    {"games", "FILE", "replay every game in a file: players, moves, result", NULL, 1, 1,
-     .flags = FLAG(SIZE) | FLAG(GAME) | FLAG(FORMAT) | FLAG(DEVICE) | FLAG(JSON) | FLAG(ASCII)},
-    {"perft", "DEPTH", "count the lines of play of a given length", NULL, 1, 1,
-     .flags = COMPUTE | FLAG(SIZE) | FLAG(MOVES) | FLAG(VERIFY) | FLAG(JSON) | FLAG(ASCII)},
-    {"gtp", "", "be an engine for Quarry and other GTP programs", NULL, 0, 0,
-     .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SIZE) | FLAG(SEED)},
-    {"nboard", "", "be an engine for NBoard", NULL, 0, 0,
-     .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SEED)},
+    {"solve", "[FILE.obf]", "solve Othello positions, exactly unless limited", command_solve, 0, 1,
+     .flags = COMPUTE | POSITION | LIMITS | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) | FLAG(ASCII),
+     .details = "Takes each board of the file, or the end of each game; without a file, the\n"
+                "position after --moves on a board of --size. A score is the final disc\n"
+                "difference for the side to move. Try: warpwalk solve endgames"},
+    {"analyze", "GAME", "every move's score, the best move and the loss", command_analyze, 0, 1,
+     .flags = COMPUTE | POSITION | LIMITS | FLAG(JSON) | FLAG(ASCII),
+     .details = "The ending is solved exactly; --depth and --time govern the estimates before\n"
+                "it. Try: warpwalk analyze duel"},
+    {"games", "FILE", "replay every game in a file: players, moves, result", command_games, 1, 1,
+     .flags = FLAG(SIZE) | FLAG(GAME) | FLAG(DEVICE) | FLAG(JSON) | FLAG(ASCII),
+     .details = "Reads transcripts, OBF, GGF, PGN, SGF and WTHOR. A broken game is reported, the\n"
+                "others are listed, and the exit status is then 2."},
+    {"perft", "DEPTH", "count the lines of play of a given length", command_perft, 1, 1,
+     .flags = COMPUTE | FLAG(SIZE) | FLAG(MOVES) | FLAG(VERIFY) | FLAG(JSON) | FLAG(ASCII),
+     .details = "A forced pass is a ply, and a game that ends sooner counts once."},
+    {"gtp", "", "be an engine for Quarry and other GTP programs", command_gtp, 0, 0,
+     .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SIZE) | FLAG(SEED),
+     .details = "With --depth or --time and no --level it plays at full strength."},
+    {"nboard", "", "be an engine for NBoard", command_nboard, 0, 0,
+     .flags = COMPUTE | LIMITS | FLAG(LEVEL) | FLAG(SEED),
+     .details = "It searches to the depth that NBoard sets. --level governs the moves that it\n"
+                "plays, but not its hints."},
 
     {"devices", "", "list what can compute, and why a GPU cannot", command_devices, 0, 0,
      .flags = FLAG(THREADS) | FLAG(JSON) | FLAG(ASCII)},

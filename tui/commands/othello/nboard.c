@@ -1,0 +1,195 @@
+/* warpwalk nboard: version 2 of the protocol between the NBoard program and its engines. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "boards/notation.h"
+#include "engine/games/game_file.h"
+#include "engine/games/review.h"
+#include "engine/search/level.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/print.h"
+#include "tui/commands/othello/inbox.h"
+#include "tui/commands/othello/opponent.h"
+
+/* An ending is solved from this many more empty squares than the depth: that costs about as much.
+ */
+enum { DEFAULT_DEPTH = 12, SOLVED_BEYOND_DEPTH = 6 };
+
+typedef struct {
+    Opponent opponent;
+    Game game;
+    int depth; /* 0: as deep as --time allows */
+    int hints; /* how many moves to report */
+    int reported_depth, reported_confidence;
+    Failure *failure;
+} NBoard;
+
+static void print_hint(const SearchResult *result, const MoveScore *move) {
+    bool has_line = result->line_length && result->line[0] == move->move;
+    printf("search %s", notation_move_capitals(move->move).text);
+    for (int i = 1; has_line && i < result->line_length; i++)
+        printf("-%s", notation_move_capitals(result->line[i]).text);
+    printf(" %d.00 0 ", move->score);
+    if (move->proof)
+        puts("100%");
+    else
+        printf("%d\n", move->depth);
+}
+
+static void print_hints(NBoard *nboard, const SearchResult *result) {
+    nboard->reported_depth = result->depth;
+    nboard->reported_confidence = result->confidence;
+    for (int i = 0; i < result->move_count && i < nboard->hints; i++)
+        if (!i || result->moves[i].lower == result->moves[i].upper)
+            print_hint(result, &result->moves[i]);
+    printf("nodestats %" PRIu64 " %.2f\n", result->nodes, result->seconds);
+}
+
+static void on_progress(void *context, const SearchResult *so_far, const struct SearchTree *tree) {
+    (void)tree;
+    NBoard *nboard = context;
+    if (so_far->depth && (so_far->depth != nboard->reported_depth ||
+                          so_far->confidence != nboard->reported_confidence))
+        print_hints(nboard, so_far);
+}
+
+static SearchRequest begin_search(NBoard *nboard, int hints) {
+    bool solved = position_empties(&nboard->game.position) <= nboard->depth + SOLVED_BEYOND_DEPTH;
+    nboard->hints = hints;
+    nboard->reported_depth = 0;
+    printf("status thinking on %s\n", nboard->opponent.engine.device.name);
+    return (SearchRequest){.depth = solved ? 0 : nboard->depth,
+                           .seconds = nboard->opponent.seconds,
+                           .every_move = hints > 1,
+                           .stop = inbox_interrupted(),
+                           .progress = on_progress,
+                           .context = nboard};
+}
+
+static int parse_count(Span text, int most) {
+    double count;
+    return span_number(text, &count) && count >= 1 ? (int)fmin(count, most) : 0;
+}
+
+static void do_hint(NBoard *nboard, Span count) {
+    SearchRequest request =
+        begin_search(nboard, (int)fmax(1, parse_count(count, SEARCH_MAX_MOVES)));
+    SearchResult result;
+    if (search_position(nboard->opponent.engine.searcher, &nboard->game.position, &request, &result,
+                        nboard->failure) &&
+        result.depth + result.proof)
+        print_hints(nboard, &result);
+    puts("status");
+}
+
+static void do_go(NBoard *nboard) {
+    const Position *position = &nboard->game.position;
+    const GameClock *clock = &nboard->game.clock;
+    SearchRequest request = begin_search(nboard, 1);
+    if (clock->base > 0)
+        request.seconds =
+            fmax(0.001, level_thinking_time(position, fmax(0, clock->left[position->mover]),
+                                            clock->increment));
+    SearchResult result;
+    if (!opponent_choose(&nboard->opponent, position, request, &result, nboard->failure))
+        return;
+    printf("nodestats %" PRIu64 " %.2f\n", result.nodes, result.seconds);
+    printf("=== %s/%d.00/%.2f\n", notation_move_capitals(result.move).text, result.score,
+           result.seconds);
+}
+
+/* "F5", "F5/eval" or "F5/eval/time". */
+static void do_move(NBoard *nboard, Span text) {
+    Game *game = &nboard->game;
+    Span name = span_trim(span_take_until(&text, "/"));
+    int move = MOVE_NONE;
+    if (notation_scan_move(name.data, name.size, &move) != name.size || move == MOVE_NONE) {
+        puts("status the last move could not be read");
+    } else if (!game_play(game, move)) {
+        printf("status %s is illegal: %s\n", notation_move(move).text,
+               notation_why_illegal(&game->position, move).text);
+    } else if (move != MOVE_PASS) {
+        double seconds = 0;
+        span_take_until(&text, "/");
+        span_number(text, &seconds);
+        game->clock.left[color_other(game->position.mover)] += game->clock.increment - seconds;
+    }
+}
+
+/* NBoard plots these as they come, on a graph of Black's score. */
+static void print_analysis(const Review *review, int ply) {
+    int score;
+    if (review_black_score(review, ply, &score, NULL))
+        printf("analysis %d %d.00\n", ply, score);
+}
+
+static void do_analyze(NBoard *nboard) {
+    Review review;
+    review_begin(&review, &nboard->game,
+                 (ReviewLimits){nboard->depth, nboard->depth + SOLVED_BEYOND_DEPTH,
+                                nboard->opponent.seconds});
+    puts("status analyzing");
+    while (!review_finished(&review) && !*inbox_interrupted()) {
+        int ply = review.game.plies - 1 - review.done;
+        if (!review_step(&review, nboard->opponent.engine.searcher, inbox_interrupted(),
+                         nboard->failure))
+            return;
+        if (ply + 1 == review.game.plies)
+            print_analysis(&review, ply + 1);
+        print_analysis(&review, ply);
+    }
+    puts("status");
+}
+
+static void do_set(NBoard *nboard, Span rest) {
+    Span name = span_take_word(&rest, "");
+    if (span_is(name, "depth") && parse_count(rest, BOARD_MAX_SQUARES)) {
+        nboard->depth = parse_count(rest, BOARD_MAX_SQUARES);
+    } else if (span_is(name, "game")) {
+        GameList list;
+        Failure cause = {0};
+        if (!game_file_paste(rest.data, 0, 0, &list, &cause) ||
+            !game_file_pick(&list, NULL, 1, &nboard->game, &cause))
+            printf("status %s\n", cause.message);
+        game_list_free(&list);
+    }
+}
+
+/* The protocol asks that unknown commands be ignored. */
+static void obey(NBoard *nboard, const char *line) {
+    Span rest = span_of(line), command = span_take_word(&rest, "");
+    if (span_is(command, "nboard"))
+        puts("set myname warpwalk");
+    else if (span_is(command, "set"))
+        do_set(nboard, rest);
+    else if (span_is(command, "move"))
+        do_move(nboard, rest);
+    else if (span_is(command, "go"))
+        do_go(nboard);
+    else if (span_is(command, "hint"))
+        do_hint(nboard, rest);
+    else if (span_is(command, "analyze"))
+        do_analyze(nboard);
+    else if (span_is(command, "learn"))
+        puts("learned");
+    else if (span_is(command, "ping"))
+        printf("pong%s\n", rest.data);
+}
+
+bool command_nboard(const Options *options, Failure *failure) {
+    NBoard nboard = {.depth = options->depth || options->time > 0 ? options->depth : DEFAULT_DEPTH,
+                     .failure = failure};
+    if (!opponent_open(options, &nboard.opponent, failure))
+        return false;
+    if (!(options->given & FLAG(LEVEL)))
+        nboard.opponent.level = 0;
+    Position start = position_start(8, 8);
+    game_begin(&nboard.game, &start);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    inbox_start(failure);
+    for (char *line; !failure->status && (line = inbox_take()); free(line))
+        obey(&nboard, line);
+    searcher_close(nboard.opponent.engine.searcher);
+    return !failure->status;
+}

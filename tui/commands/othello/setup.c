@@ -1,0 +1,62 @@
+/* Opens the searcher and the game of an Othello command. */
+#include "tui/commands/othello/setup.h"
+
+#include "engine/files.h"
+#include "engine/games/game_file.h"
+#include "tui/canvas/text.h"
+#include "tui/cli/print.h"
+#include "tui/cli/progress.h"
+#include "tui/cli/timing.h"
+
+bool setup_engine(const Options *options, Engine *engine, Failure *failure) {
+    double started = timing_now();
+    if (!device_open(options->device, &engine->device, failure))
+        return false;
+    SearchSetup setup = {.device = &engine->device,
+                         .method = options->kernel == KERNEL_PLAIN ? SEARCH_PLAIN : SEARCH_TUNED,
+                         .memory = options->memory,
+                         .threads = options->threads};
+    engine->searcher = searcher_open(&setup, failure);
+    engine->start_up = timing_now() - started;
+    return engine->searcher != NULL;
+}
+
+static bool pick(GameList *list, const char *label, int number, Game *game, Failure *failure) {
+    bool picked = number || list->count == 1
+                      ? game_file_pick(list, label, number ? number : 1, game, failure)
+                      : fail(failure, STATUS_INPUT,
+                             "%s holds %d games: choose one with --game N ('warpwalk games' lists "
+                             "them)",
+                             files_label(label), list->count);
+    game_list_free(list);
+    return picked;
+}
+
+bool setup_game(const Options *options, const char *path, Game *game, Failure *failure) {
+    GameList list;
+    SizeOption size = options->size;
+    if (path && options->moves)
+        return fail(failure, STATUS_INPUT, "give either a file or --moves, not both");
+    if (path)
+        return game_file_open(path, size.width, size.height, &list, failure) &&
+               pick(&list, path, options->game, game, failure);
+    if (!options->moves || !span_trim(span_of(options->moves)).size) {
+        Position start = position_start(size.width, size.height);
+        game_begin(game, &start);
+        return true;
+    }
+    Failure cause = {0};
+    if (!game_file_paste(options->moves, size.width, size.height, &list, &cause))
+        return fail(failure, cause.status, "--moves: %s", cause.message);
+    return pick(&list, "--moves", options->game, game, failure);
+}
+
+void setup_print_timing(const Engine *engine, double read, double compute, uint64_t nodes) {
+    fflush(stdout);
+    progress_clear();
+    print_remark("%s, %s kernels: start-up %s, read %s, compute %s; %s nodes, %s a second",
+                 engine->device.name, searcher_kernel_name(engine->searcher),
+                 timing_text(engine->start_up).text, timing_text(read).text,
+                 timing_text(compute).text, text_quantity((double)nodes).text,
+                 text_quantity(compute > 0 ? (double)nodes / compute : 0).text);
+}

@@ -1,0 +1,23 @@
+/* What the Othello commands share: their searcher, and the game that their options name. */
+#pragma once
+
+#include "boards/game.h"
+#include "engine/device.h"
+#include "engine/search/search.h"
+#include "tui/cli/options.h"
+
+/* The searcher points at the device, so this is not to be moved once open. */
+typedef struct {
+    Device device;
+    Searcher *searcher;
+    double start_up; /* the seconds that opening took */
+} Engine;
+
+bool setup_engine(const Options *options, Engine *engine, Failure *failure);
+
+/* Game --game of the file at `path`, which may hold only one if that flag is missing. With no path,
+ * --moves played from the start of a board of --size. */
+bool setup_game(const Options *options, const char *path, Game *game, Failure *failure);
+
+/* One line on standard error: the device, where the time went, and nodes a second. */
+void setup_print_timing(const Engine *engine, double read, double compute, uint64_t nodes);
