@@ -1,150 +1,39 @@
 /* Plays two GTP engines against each other and prints the first one's score with its error.
  *
- *     match --games 60 'build/warpwalk gtp --time 0.1' '/usr/games/gtp-rhino -l 5'
+ *     match --jobs 15 --share A 'build/warpwalk gtp --time 0.1' '/usr/games/gtp-rhino -l 5'
  *
  * Each balanced opening is played twice, the engines changing colours. The runner is the referee:
  * it checks every move, knows when the game is over, and neither sends nor asks for a pass. */
-#include <fcntl.h>
 #include <getopt.h>
 #include <math.h>
-#include <omp.h>
 #include <signal.h>
-#include <spawn.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "boards/game_write.h"
 #include "boards/notation.h"
 #include "engine/search/level.h"
+#include "tests/support/gtp_engine.h"
 #include "tui/cli/options.h"
 
 static const char usage[] =
-    "usage: match [--games 60] [--jobs 1] [--size 8x8] [--seed 1] [--verbose] COMMAND COMMAND\n"
-    "  --jobs     games to play at once, each with its own two engines\n"
-    "  --verbose  print each game as GGF on standard error\n";
+    "usage: match [--games 60] [--jobs 1] [--share A|B|AB] [--size 8x8] [--seed 1] [--verbose] A "
+    "B\n"
+    "  A, B       the commands that start the two engines\n"
+    "  --jobs     games to play at once, each with its own engines\n"
+    "  --share    start this engine once, and let it serve the games in turn: for one on a GPU\n"
+    "  --verbose  print each game as GGF on standard error";
 
 typedef struct {
     const char *commands[2];
     int games, jobs, seed, width, height;
-    bool verbose;
+    bool shared[2], verbose;
 } Settings;
-
-typedef struct {
-    const char *command;
-    pid_t process;
-    FILE *to, *from;
-    char reply[256];
-} Player;
-
-static bool player_start(Player *player, const char *command, Failure *failure) {
-    *player = (Player){.command = command};
-    int input[2], output[2];
-    if (pipe2(input, O_CLOEXEC) || pipe2(output, O_CLOEXEC))
-        return fail(failure, STATUS_SYSTEM, "no pipe for '%s'", command);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input[0], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, output[1], STDOUT_FILENO);
-    int error = posix_spawn(&player->process, "/bin/sh", &actions, NULL,
-                            (char *[]){"sh", "-c", (char *)command, NULL}, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    close(input[0]);
-    close(output[1]);
-    player->to = fdopen(input[1], "w");
-    player->from = fdopen(output[0], "r");
-    return (!error && player->to && player->from) ||
-           fail(failure, STATUS_SYSTEM, "cannot start '%s'", command);
-}
-
-static void player_stop(Player *player) {
-    if (player->to) {
-        fputs("quit\n", player->to);
-        fclose(player->to);
-    }
-    if (player->process)
-        waitpid(player->process, NULL, 0);
-    if (player->from)
-        fclose(player->from);
-}
-
-/* Sends a command, and keeps the first line of the reply. */
-__attribute__((format(printf, 3, 4))) static bool ask(Player *player, Failure *failure,
-                                                      const char *format, ...) {
-    char question[64], line[sizeof player->reply];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(question, sizeof question, format, arguments);
-    va_end(arguments);
-    fprintf(player->to, "%s\n", question);
-    fflush(player->to);
-    player->reply[0] = 0;
-    while (fgets(line, sizeof line, player->from)) {
-        line[strcspn(line, "\r\n")] = 0;
-        if (!player->reply[0] && (line[0] == '=' || line[0] == '?'))
-            memcpy(player->reply, line, sizeof line);
-        else if (player->reply[0] && !line[0])
-            return player->reply[0] == '=' ||
-                   fail(failure, STATUS_INPUT, "'%s' answered '%s' with '%s'", player->command,
-                        question, player->reply);
-    }
-    return fail(failure, STATUS_INPUT, "'%s' ended without answering '%s'", player->command,
-                question);
-}
-
-static const char *const color_names[] = {"black", "white"};
-
-static bool tell_move(Player *player, Color color, int move, Failure *failure) {
-    return ask(player, failure, "play %s %s", color_names[color], notation_move(move).text);
-}
-
-static bool set_up(Player *player, const Game *game, Failure *failure) {
-    int width = game->start.width, height = game->start.height;
-    bool ready = (width == height ? ask(player, failure, "boardsize %d", width)
-                                  : ask(player, failure, "boardsize %dx%d", width, height)) &&
-                 ask(player, failure, "clear_board");
-    for (int ply = 0; ready && ply < game->plies; ply++)
-        ready = tell_move(player, game_mover_at(game, ply), game->moves[ply], failure);
-    return ready;
-}
-
-static bool play_move(Player *const sides[2], Game *game, Failure *failure) {
-    if (position_must_pass(&game->position))
-        game_play(game, MOVE_PASS);
-    Color mover = game->position.mover;
-    double started = omp_get_wtime();
-    if (!ask(sides[mover], failure, "genmove %s", color_names[mover]))
-        return false;
-    int move = notation_parse_move(sides[mover]->reply + 1);
-    if (!game_play(game, move))
-        return fail(failure, STATUS_INPUT, "'%s' chose the illegal move '%s' after %s",
-                    sides[mover]->command, sides[mover]->reply, game_write_transcript(game).text);
-    game->seconds[game->plies - 1] = (float)(omp_get_wtime() - started);
-    return tell_move(sides[color_other(mover)], mover, move, failure);
-}
 
 /* The first engine is Black in the even games. */
 static Color color_of(int engine, int index) {
     return (engine + index) % 2 ? WHITE : BLACK;
-}
-
-static bool play_game(Player players[2], int index, Game *game, Failure *failure) {
-    Player *sides[2];
-    for (int engine = 0; engine < 2; engine++) {
-        Color color = color_of(engine, index);
-        sides[color] = &players[engine];
-        game_set_text(game->players[color], players[engine].command,
-                      strlen(players[engine].command));
-        if (!set_up(&players[engine], game, failure))
-            return false;
-    }
-    while (!position_over(&game->position))
-        if (!play_move(sides, game, failure))
-            return false;
-    return true;
 }
 
 static bool is_repeat(const Game *games, int index) {
@@ -179,27 +68,91 @@ static bool choose_openings(const Settings *settings, Game *games, Failure *fail
     return true;
 }
 
-static bool play_all(const Settings *settings, Game *games, Failure *failure) {
-    atomic_int next = 0;
-#pragma omp parallel num_threads(settings->jobs)
-    {
-        Player players[2] = {0};
-        Failure own = {0};
-        bool going = player_start(&players[0], settings->commands[0], &own) &&
-                     player_start(&players[1], settings->commands[1], &own);
-        for (int index; going && (index = next++) < settings->games;) {
-            going = play_game(players, index, &games[index], &own);
-            if (going && settings->verbose)
-                fprintf(stderr, "%s\n", game_write_ggf(&games[index]).text);
-        }
-        if (!going) {
-            atomic_store(&next, settings->games);
-#pragma omp critical
-            failure_set(failure, own.status, "%s", own.message);
-        }
-        player_stop(&players[0]);
-        player_stop(&players[1]);
+typedef struct {
+    const Settings *settings;
+    Game *games;
+    GtpEngine shared[2];
+    atomic_int next;
+    int finished, half_points;
+    Failure *failure;
+} Match;
+
+/* A shared engine thinks about one game at a time, and so do two that may be on one GPU. */
+static bool play_move(Match *match, GtpEngine own[2], int index, Failure *failure) {
+    Game *game = &match->games[index];
+    if (position_must_pass(&game->position))
+        game_play(game, MOVE_PASS);
+    int engine = game->position.mover != color_of(0, index);
+    if (!match->settings->shared[engine])
+        return gtp_move(&own[engine], game, failure);
+    bool moved;
+#pragma omp critical(shared_engines)
+    moved = gtp_move(&match->shared[engine], game, failure);
+    return moved;
+}
+
+static int score_of(const Game *games, int index) {
+    return position_score(&games[index].position, color_of(0, index));
+}
+
+static int half_points(int score) {
+    return (score > 0) + (score >= 0);
+}
+
+static void report_game(Match *match, int index) {
+    Game *game = &match->games[index];
+    int score = score_of(match->games, index);
+    match->half_points += half_points(score);
+    match->finished++;
+    for (int engine = 0; engine < 2; engine++) {
+        const char *command = match->settings->commands[engine];
+        game_set_text(game->players[color_of(engine, index)], command, strlen(command));
     }
+    if (match->settings->verbose)
+        fprintf(stderr, "%s\n", game_write_ggf(game).text);
+    else
+        fprintf(stderr, "game %d: A as %s %+d; A has %g of %d\n", index + 1,
+                notation_color(color_of(0, index)), score, match->half_points / 2.0,
+                match->finished);
+}
+
+static bool start_engines(const Settings *settings, bool shared, GtpEngine engines[2],
+                          Failure *failure) {
+    for (int i = 0; i < 2; i++)
+        if (settings->shared[i] == shared &&
+            !gtp_start(&engines[i], settings->commands[i], failure))
+            return false;
+    return true;
+}
+
+static void play_games(Match *match) {
+    GtpEngine own[2] = {0};
+    Failure failure = {0};
+    bool going = start_engines(match->settings, false, own, &failure);
+    for (int index; going && (index = match->next++) < match->settings->games;) {
+        while (going && !position_over(&match->games[index].position))
+            going = play_move(match, own, index, &failure);
+#pragma omp critical
+        if (going)
+            report_game(match, index);
+    }
+    if (!going) {
+        atomic_store(&match->next, match->settings->games);
+#pragma omp critical
+        failure_set(match->failure, failure.status, "%s", failure.message);
+    }
+    gtp_stop(&own[0]);
+    gtp_stop(&own[1]);
+}
+
+static bool play_all(const Settings *settings, Game *games, Failure *failure) {
+    Match match = {settings, games, .failure = failure};
+    if (start_engines(settings, true, match.shared, failure)) {
+#pragma omp parallel num_threads(settings->jobs)
+        play_games(&match);
+    }
+    gtp_stop(&match.shared[0]);
+    gtp_stop(&match.shared[1]);
     return failure->status == STATUS_OK;
 }
 
@@ -226,8 +179,7 @@ static void print_score(const Settings *settings, const Game *games) {
     for (int pair = 0; pair < pairs; pair++) {
         double points = 0;
         for (int index = 2 * pair; index < 2 * pair + 2; index++) {
-            int score = position_score(&games[index].position, color_of(0, index));
-            int halves = (score > 0) + (score >= 0);
+            int score = score_of(games, index), halves = half_points(score);
             outcomes[halves]++;
             points += halves / 4.0;
             discs += score;
@@ -254,6 +206,11 @@ static bool parse_flag(int flag, Settings *settings, Failure *failure) {
     case 's':
         return notation_parse_size(optarg, &settings->width, &settings->height) ||
                fail(failure, STATUS_INPUT, NOTATION_SIZE_RULE);
+    case 'S':
+        settings->shared[0] = strpbrk(optarg, "Aa");
+        settings->shared[1] = strpbrk(optarg, "Bb");
+        return (*optarg && !optarg[strspn(optarg, "ABab")]) ||
+               fail(failure, STATUS_INPUT, "--share takes A, B or AB");
     case 'v':
         settings->verbose = true;
         return true;
@@ -264,9 +221,13 @@ static bool parse_flag(int flag, Settings *settings, Failure *failure) {
 
 static bool parse_settings(int argc, char **argv, Settings *settings, Failure *failure) {
     static const struct option flags[] = {
-        {"games", required_argument, NULL, 'g'}, {"jobs", required_argument, NULL, 'j'},
-        {"seed", required_argument, NULL, 'r'},  {"size", required_argument, NULL, 's'},
-        {"verbose", no_argument, NULL, 'v'},     {0},
+        {"games", required_argument, NULL, 'g'},
+        {"jobs", required_argument, NULL, 'j'},
+        {"seed", required_argument, NULL, 'r'},
+        {"size", required_argument, NULL, 's'},
+        {"share", required_argument, NULL, 'S'},
+        {"verbose", no_argument, NULL, 'v'},
+        {0},
     };
     for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;)
         if (!parse_flag(flag, settings, failure))
