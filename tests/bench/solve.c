@@ -10,6 +10,7 @@
 
 #include "engine/files.h"
 #include "engine/games/game_file.h"
+#include "engine/games/position_set.h"
 #include "kernels/gpu.h"
 #include "tests/support/knobs.h"
 
@@ -84,14 +85,13 @@ int main(int argc, char **argv) {
     Failure failure = {0};
     Device device;
     Bytes text = {0};
-    Position *positions = NULL;
-    size_t count = 0;
+    PositionSet set = {0};
     int first = (int)strtol(argv[3], NULL, 10), last = (int)strtol(argv[4], NULL, 10);
     SearchSetup setup = {&device, strcmp(argv[1], "rounds") ? SEARCH_TUNED : SEARCH_ROUNDS, 0, 0};
     Searcher *searcher = NULL;
     if (files_read(argv[2], GAME_FILE_MAX_SIZE, &text, &failure) &&
-        game_file_positions(argv[2], 0, 0, &positions, &count, &failure) &&
-        ((first >= 1 && (size_t)last <= count) || fail(&failure, STATUS_INPUT, "no such lines")) &&
+        position_set_open(argv[2], 0, 0, 0, &set, &failure) &&
+        ((first >= 1 && (size_t)last <= set.count) || fail(&failure, STATUS_INPUT, "no such lines")) &&
         device_open(strcmp(argv[1], "gpu") ? DEVICE_CPU : DEVICE_GPU, &device, &failure))
         searcher = searcher_open(&setup, &failure);
     for (int i = 5; searcher && (i == 5 || i < argc) && !failure.status; i++) {
@@ -104,13 +104,13 @@ int main(int argc, char **argv) {
         printf("%s %s: ", device.name, setting);
         if (profiled || knobs_set(searcher, setting) ||
             fail(&failure, STATUS_INPUT, "no such constant"))
-            run_setting(searcher, positions, text.data, first, last, profiled, &failure);
+            run_setting(searcher, set.positions, text.data, first, last, profiled, &failure);
         searcher->tree.tuning = tuning, searcher->steering = steering;
     }
     if (failure.status)
         fprintf(stderr, "solve: %s\n", failure.message);
     searcher_close(searcher);
-    free(positions);
+    position_set_free(&set);
     free(text.data);
     return (int)failure.status;
 }
