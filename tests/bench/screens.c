@@ -1,5 +1,6 @@
 /* How quickly the screens answer, timed from outside: from starting the program or pressing a key
- * until a terminal emulator on a pseudo-terminal holds the new screen.
+ * until a terminal emulator on a pseudo-terminal holds the new screen. The exit status is 1 if a
+ * median misses its target.
  *
  *     screens [auto|gpu|cpu] [GRAPH]    GRAPH is the large one: rome99.gr of the shared data
  */
@@ -12,18 +13,36 @@
 #include "tests/support/pty.h"
 #include "tui/term/terminal.h"
 
-enum { STARTS = 15, STEPS = 12, ANIMATED_STEPS = 3, PAUSE_SECONDS = 2 };
+enum { STARTS = 15, STEPS = 12, TRIANGLE_STEPS = 6, ANIMATED_STEPS = 3, PAUSE_SECONDS = 2 };
+enum { NO_TARGET, MENU_TARGET = 50, SMALL_TARGET = 16, LARGE_TARGET = 100 }; /* milliseconds */
+#define PAUSED_TARGET 1e-3 /* of one processor: the CUDA driver has timers of its own */
+
+typedef struct {
+    const char *algorithm, *input;
+    int width, height, steps;
+    int forward_target, back_target;
+} Trial;
 
 static const char *device = "auto";
+static int misses;
+
+static const char *verdict(bool met) {
+    misses += !met;
+    return met ? "met" : "MISSED";
+}
 
 static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void report(const char *what, int width, int height, double *seconds, int count) {
-    qsort(seconds, (size_t)count, sizeof *seconds, ascending);
-    printf("%-42s %3dx%-3d median %6.1f ms   worst %6.1f ms of %d\n", what, width, height,
-           seconds[count / 2] * 1e3, seconds[count - 1] * 1e3, count);
+static void report(const char *what, const Trial *trial, double *seconds, int target) {
+    qsort(seconds, (size_t)trial->steps, sizeof *seconds, ascending);
+    double median = seconds[trial->steps / 2] * 1e3;
+    printf("%-44s %3dx%-3d median %6.1f ms, worst %6.1f ms of %2d", what, trial->width,
+           trial->height, median, seconds[trial->steps - 1] * 1e3, trial->steps);
+    if (target)
+        printf("   %3d ms %s", target, verdict(median <= target));
+    putchar('\n');
 }
 
 static void time_menu(int width, int height) {
@@ -35,61 +54,73 @@ static void time_menu(int width, int height) {
         seconds[i] = terminal_now() - start;
         pty_finish(pty, "q");
     }
-    report("menu", width, height, seconds, STARTS);
+    report("menu", &(Trial){.width = width, .height = height, .steps = STARTS}, seconds,
+           MENU_TARGET);
 }
 
 /* The launch number is below the picture, so it arrives after it. */
-static void time_steps(Pty *pty, int from, int direction, double *seconds, int count) {
-    for (int i = 0; i < count; i++) {
-        char expected[32];
-        snprintf(expected, sizeof expected, "launch %d of", from + direction * (i + 1));
+static void time_steps(Pty *pty, const Trial *trial, bool forwards, const char *manner) {
+    const char *slash = strrchr(trial->input, '/');
+    double seconds[STEPS];
+    char text[96];
+    for (int i = 0; i < trial->steps; i++) {
+        snprintf(text, sizeof text, "launch %d of", forwards ? i + 1 : trial->steps - 1 - i);
         pty_wait_idle(pty);
         double start = terminal_now();
-        pty_send(pty, direction > 0 ? "n" : "p");
-        pty_wait(pty, expected);
+        pty_ask(pty, forwards ? "n" : "p", text);
         seconds[i] = terminal_now() - start;
     }
-}
-
-static void time_both_ways(Pty *pty, const char *what, int width, int height, int count) {
-    double seconds[STEPS];
-    char label[96];
-    time_steps(pty, 0, 1, seconds, count);
-    snprintf(label, sizeof label, "%s, forwards", what);
-    report(label, width, height, seconds, count);
-    time_steps(pty, count, -1, seconds, count);
-    snprintf(label, sizeof label, "%s, back", what);
-    report(label, width, height, seconds, count);
+    snprintf(text, sizeof text, "%s %.24s, %s%s", trial->algorithm,
+             slash ? slash + 1 : trial->input, forwards ? "forwards" : "back", manner);
+    report(text, trial, seconds, forwards ? trial->forward_target : trial->back_target);
 }
 
 /* At the top speed nothing is animated, so the first drawing is the whole change. */
-static Pty *time_run(const char *algorithm, const char *input, int width, int height, int count) {
-    const char *slash = strrchr(input, '/');
-    char what[64];
-    Pty *pty = PTY(width, height, "watch", algorithm, input, "--device", device);
+static Pty *time_run(Trial trial) {
+    Pty *pty =
+        PTY(trial.width, trial.height, "watch", trial.algorithm, trial.input, "--device", device);
     pty_wait(pty, "launch 0 of");
     pty_send(pty, ">>>>");
-    snprintf(what, sizeof what, "%s %.24s", algorithm, slash ? slash + 1 : input);
-    time_both_ways(pty, what, width, height, count);
+    time_steps(pty, &trial, true, "");
+    time_steps(pty, &trial, false, "");
     return pty;
 }
 
 static double processor_seconds(const Pty *pty) {
     clockid_t clock;
-    struct timespec used = {0};
-    if (!clock_getcpuclockid(pty_process(pty), &clock))
-        clock_gettime(clock, &used);
+    struct timespec used;
+    if (clock_getcpuclockid(pty_process(pty), &clock) || clock_gettime(clock, &used))
+        fail_msg("cannot read the program's processor time");
     return (double)used.tv_sec + (double)used.tv_nsec * 1e-9;
 }
 
 static void time_pause(Pty *pty) {
     const char *screen = pty_wait_idle(pty);
     printf("%.*s\n", (int)strcspn(screen, "\n"), screen);
-    double before = processor_seconds(pty);
-    long wake_ups = pty_wake_ups(pty);
+    double used = -processor_seconds(pty);
+    long wake_ups = -pty_wake_ups(pty);
     sleep(PAUSE_SECONDS);
-    printf("paused for %d s: %.2f ms of processor time, %ld wake-ups\n", PAUSE_SECONDS,
-           (processor_seconds(pty) - before) * 1e3, pty_wake_ups(pty) - wake_ups);
+    used += processor_seconds(pty);
+    wake_ups += pty_wake_ups(pty);
+    printf("paused for %d s: %.2f ms of processor time, %ld wake-ups   %s\n", PAUSE_SECONDS,
+           used * 1e3, wake_ups, verdict(used <= PAUSED_TARGET * PAUSE_SECONDS));
+}
+
+/* Returns whether a GPU did the work. */
+static bool time_small_graphs(void) {
+    Trial trial = {"apsp", "geometric:256", 80, 24, STEPS, SMALL_TARGET, SMALL_TARGET};
+    Pty *pty = time_run(trial);
+    bool gpu = !strstr(pty_screen(pty), "CPU · plain");
+    pty_send(pty, "<<<<");
+    trial.steps = ANIMATED_STEPS;
+    time_steps(pty, &trial, true, ", animated");
+    time_steps(pty, &trial, false, ", animated");
+    time_pause(pty);
+    time_run((Trial){"apsp", trial.input, 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run((Trial){"mst", trial.input, 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run(
+        (Trial){"triangles", trial.input, 200, 50, TRIANGLE_STEPS, SMALL_TARGET, SMALL_TARGET});
+    return gpu;
 }
 
 int main(int argc, char **argv) {
@@ -104,16 +135,12 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     time_menu(80, 24);
     time_menu(200, 50);
-    Pty *pty = time_run("apsp", "geometric:256", 80, 24, STEPS);
-    pty_send(pty, "<<<<");
-    time_both_ways(pty, "the same, as its animation starts", 80, 24, ANIMATED_STEPS);
-    time_pause(pty);
-    time_run("apsp", "geometric:256", 200, 50, STEPS);
-    time_run("mst", "geometric:256", 200, 50, STEPS);
-    pty = time_run("triangles", "geometric:256", 200, 50, 4);
-    if (access(large, R_OK))
+    int target = time_small_graphs() ? LARGE_TARGET : NO_TARGET;
+    if (access(large, R_OK)) {
         printf("%s is not there\n", large);
-    else
-        pty = time_run("apsp", large, 200, 50, STEPS);
-    return pty_finish(pty, "q");
+    } else {
+        time_run((Trial){"apsp", large, 200, 50, STEPS, target, NO_TARGET});
+        time_run((Trial){"mst", large, 200, 50, STEPS, target, NO_TARGET});
+    }
+    return misses > 0;
 }
