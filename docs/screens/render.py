@@ -140,6 +140,4 @@ def render(capture: str) -> Image.Image:
 
 
 if __name__ == "__main__":
-    picture = render(sys.stdin.buffer.read().decode(errors="replace"))
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
-        sys.argv[1], optimize=True)
+    render(sys.stdin.buffer.read().decode(errors="replace")).save(sys.argv[1], optimize=True)
