@@ -290,6 +290,15 @@ const char *pty_wait_idle(Pty *pty) {
     return pty_screen(pty);
 }
 
+void pty_assert_asleep(Pty *pty) {
+    enum { WATCHES = 5 };
+    pty_wait_idle(pty);
+    long wake_ups = pty_wake_ups(pty);
+    for (int i = 0; i < WATCHES; i++)
+        pty_wait_idle(pty);
+    assert_int_equal(pty_wake_ups(pty), wake_ups);
+}
+
 void pty_find(Pty *pty, const char *text, int *x, int *y) {
     const char *screen = pty_wait(pty, text), *found = strstr(screen, text);
     char row[1024 * CELL_BYTES];

@@ -55,6 +55,8 @@ const char *pty_ask(Pty *pty, const char *keys, const char *text); /* sends, the
 const char *pty_wait_gone(Pty *pty, const char *text);
 /* Waits until the program has drawn all it will and sleeps with no timer. */
 const char *pty_wait_idle(Pty *pty);
+/* The same, and then checks that none of its threads is woken for a while. */
+void pty_assert_asleep(Pty *pty);
 const char *pty_screen(Pty *pty);
 /* Waits for `text`, and gives the cell where it starts. */
 void pty_find(Pty *pty, const char *text, int *x, int *y);

@@ -35,6 +35,12 @@ static void assert_scene(double now, int64_t number, double progress) {
     assert_float_equal(scene.progress, progress, 1e-6);
 }
 
+static double timer_at(double now) {
+    Wait wait = {0};
+    playback_wait(&playback, now, &wait);
+    return wait.seconds;
+}
+
 static void a_step_back_plays_the_launch_in_reverse(void **state) {
     (void)state;
     playback_step(&playback, true, 10);
@@ -43,9 +49,9 @@ static void a_step_back_plays_the_launch_in_reverse(void **state) {
     playback_step(&playback, false, 11);
     assert_int_equal(playback_frame(&playback)->number, 0);
     assert_scene(11.1, 1, 0.75);
-    assert_true(playback_seconds_to_wait(&playback, 11.1) > 0);
+    assert_true(timer_at(11.1) > 0);
     assert_scene(11.5, 0, 1);
-    assert_true(playback_seconds_to_wait(&playback, 11.5) < 0);
+    assert_true(timer_at(11.5) < 0);
 }
 
 static void a_step_turns_round_where_it_is(void **state) {
@@ -59,7 +65,7 @@ static void jumps_are_not_animated(void **state) {
     (void)state;
     playback_seek(&playback, 4, 10);
     assert_scene(10, 4, 1);
-    assert_true(playback_seconds_to_wait(&playback, 10) < 0);
+    assert_true(timer_at(10) < 0);
 }
 
 static void plays_at_its_speed_and_stops_at_the_end(void **state) {
@@ -67,7 +73,7 @@ static void plays_at_its_speed_and_stops_at_the_end(void **state) {
     playback_seek(&playback, 3, 5);
     playback_toggle(&playback, 10);
     assert_scene(10.75, 4, 1);
-    assert_float_equal(playback_seconds_to_wait(&playback, 10.75), 0.25, 1e-6);
+    assert_float_equal(timer_at(10.75), 0.25, 1e-6);
     assert_scene(11, 5, 0);
     playback_change_speed(&playback, 1);
     assert_true(playback.playing);

@@ -155,11 +155,8 @@ static void ends_when_the_window_closes_even_without_the_signal(void **state) {
 static void sleeps_while_idle(void **state) {
     (void)state;
     Pty *pty = probe_with(NULL);
-    pty_wait_idle(pty);
+    pty_assert_asleep(pty);
     long before = pty_wake_ups(pty);
-    for (int i = 0; i < 5; i++)
-        pty_wait_idle(pty);
-    assert_int_equal(pty_wake_ups(pty), before);
     pty_send(pty, "x");
     pty_wait(pty, "key 78.");
     pty_wait_idle(pty);

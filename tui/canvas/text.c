@@ -170,6 +170,10 @@ int text_wrap(Canvas canvas, Style style, const char *text) {
     return rows;
 }
 
+int text_rows(Canvas canvas, int width, const char *text) {
+    return text_wrap(canvas_area(canvas, 0, 0, width, 0), style_plain(COLOR_TEXT), text);
+}
+
 Canvas text_panel(Canvas canvas, const char *title, bool focused) {
     Style line = style_plain(focused ? color_mix(COLOR_BORDER, COLOR_ACCENT, 0.5) : COLOR_BORDER);
     int right = canvas.width - 1, bottom = canvas.height - 1;

@@ -19,8 +19,9 @@ int text_print(Canvas canvas, int x, int y, Style style, const char *format, ...
 void text_fit(Canvas canvas, int x, int y, int width, Align align, Style style, const char *text);
 
 /* Fills `canvas` from the top, breaking at spaces and newlines, with an ellipsis if it runs out of
- * rows. Returns the rows that the whole text needs, so a canvas of height 0 measures. */
+ * rows. Returns the rows that the whole text needs, which text_rows gives without drawing. */
 int text_wrap(Canvas canvas, Style style, const char *text);
+int text_rows(Canvas canvas, int width, const char *text);
 
 /* A rounded frame around `canvas`, with a title unless NULL. Returns the inside. */
 Canvas text_panel(Canvas canvas, const char *title, bool focused);

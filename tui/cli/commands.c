@@ -14,7 +14,7 @@
      FLAG(TYPE))
 
 const Command commands[] = {
-    {"", "[FILE]", "the menu, or open a graph, a game or a trace", NULL, 0, 1,
+    {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
      command_watch, 1, 2, .flags = WATCH | LIMITS, .plain_kernels = true},

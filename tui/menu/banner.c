@@ -22,8 +22,13 @@ static const char *const letters[LETTER_ROWS] = {
 
 static const char tagline[] = "GPU algorithms, one kernel launch at a time";
 
-static Ink ink_at(double place) {
-    return color_ramp(0.3 + 0.7 * place);
+/* Each letter takes the next shade of the ramp's lighter part. */
+static Ink ink_at(int column) {
+    static const int starts[] = {9, 16, 22, 29, 38, 45, 49};
+    int letter = 0;
+    while (letter < 7 && column >= starts[letter])
+        letter++;
+    return color_ramp((4 + letter) / 11.0);
 }
 
 static void draw_letters(Canvas canvas, int scale) {
@@ -34,18 +39,22 @@ static void draw_letters(Canvas canvas, int scale) {
             int lower = letters[(2 * y + 1) / scale][x / scale] == '#';
             uint32_t glyph =
                 canvas.surface->ascii ? U" \".#"[upper + 2 * lower] : halves[upper + 2 * lower];
-            canvas_put(canvas, x, y, glyph, style_plain(ink_at((double)x / canvas.width)));
+            canvas_put(canvas, x, y, glyph, style_plain(ink_at(x / scale)));
         }
+}
+
+void banner_draw_line(Canvas *canvas, const char *name, const char *words) {
+    Canvas line = canvas_cut_top(canvas, 1);
+    canvas_fill(line, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
+    int x = text_draw(line, 1, 0, style_bold(COLOR_ACCENT), name) + 2;
+    text_fit(line, x, 0, line.width - x, ALIGN_LEFT, style_plain(COLOR_MUTED), words);
 }
 
 void banner_draw(Canvas *canvas) {
     int width = (int)strlen(letters[0]);
     int scale = canvas->width >= 2 * width + 4 && canvas->height >= 44 ? 2 : 1;
     if (canvas->width < width + 2 || canvas->height < 21) {
-        Canvas line = canvas_cut_top(canvas, 1);
-        canvas_fill(line, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
-        int x = text_draw(line, 1, 0, style_bold(COLOR_ACCENT), "warpwalk") + 2;
-        text_fit(line, x, 0, line.width - x, ALIGN_LEFT, style_plain(COLOR_MUTED), tagline);
+        banner_draw_line(canvas, "warpwalk", tagline);
         return;
     }
     canvas_cut_top(canvas, canvas->height > 26);

@@ -5,3 +5,5 @@
 
 /* Takes the rows that it can afford off the top of `canvas`. */
 void banner_draw(Canvas *canvas);
+/* The same for a title of one row. */
+void banner_draw_line(Canvas *canvas, const char *name, const char *words);

@@ -1,67 +1,97 @@
 /* The lists of samples, generators and algorithms. */
 #include "tui/menu/inputs.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "engine/games/game_file.h"
-#include "engine/input.h"
+#include "tui/menu/gallery.h"
+#include "tui/viewer/viewer.h"
 #include "tui/widgets/dialogs.h"
 
-enum { MOST_OFFERS = 32 };
+enum { SAMPLE, GENERATOR, OWN_FILE };
 
-typedef enum { OFFER_SAMPLE, OFFER_GENERATOR, OFFER_FILE } OfferKind;
+static const char *const file_kinds[] = {
+    [TAKES_GRAPH] = "Edge lists\n  two names and perhaps a weight a line\n\n"
+                    "Matrix Market, DIMACS, METIS\n  .mtx, .gr, .graph\n\n"
+                    "Any of them gzipped",
+    [TAKES_NUMBERS] = "Numbers in a text file\n  in lines, or with spaces or commas between",
+    [TAKES_POSITION] = "Othello games and positions\n  transcripts, OBF, GGF, PGN, SGF, WTHOR",
+};
 
-typedef struct {
-    const char *label, *detail;
-    OfferKind kind;
-} Offer;
-
-static void describe_offer(void *offers, int index, Choice *choice) {
-    const Offer *offer = (Offer *)offers + index;
-    snprintf(choice->label, sizeof choice->label, "%s", offer->label);
-    snprintf(choice->detail, sizeof choice->detail, "%s", offer->detail);
+/* Turns the generator's example in `name` into the one that is asked for. */
+static bool ask_for_size(const Entry *entry, char *name, size_t size) {
+    char title[64], words[200], typed[32] = "";
+    int kept = (int)strcspn(name, ":") + 1;
+    snprintf(title, sizeof title, "%.*sN", kept, name);
+    snprintf(words, sizeof words, "%s\nType N, or press Enter for %s.", entry->summary,
+             entry->label + kept);
+    if (!dialog_prompt(title, words, typed, sizeof typed))
+        return false;
+    const char *colon = strchr(typed, ':');
+    if (*typed)
+        snprintf(name + kept, size - kept, "%s", colon ? colon + 1 : typed);
+    return true;
 }
 
-static int list_offers(const Algorithm *algorithm, Offer offers[MOST_OFFERS]) {
-    int count = 0;
-    if (algorithm->input == TAKES_POSITION)
-        for (int i = 0; i < game_sample_count && count < MOST_OFFERS - 1; i++)
-            offers[count++] =
-                (Offer){game_samples[i].name, game_samples[i].description, OFFER_SAMPLE};
+static void watch_entry(Gallery *gallery, const Entry *entry) {
+    char name[PATH_MAX];
+    Failure failure = {0};
+    snprintf(name, sizeof name, "%s", entry->label);
+    if ((entry->kind == GENERATOR && !ask_for_size(entry, name, sizeof name)) ||
+        (entry->kind == OWN_FILE && !dialog_pick_file(gallery->subject->title, name, sizeof name)))
+        return;
+    if (!viewer_run(gallery->context, gallery->subject, entry->kind == SAMPLE ? entry->input : name,
+                    &failure))
+        dialog_failure(&failure);
+}
+
+static void add_input(Gallery *gallery, int kind, const char *name, const char *description) {
+    gallery_add(gallery, (Entry){kind, kind == SAMPLE ? "SAMPLES" : "GENERATORS", name, description,
+                                 gallery->subject, .input = name});
+}
+
+void inputs_browse(const Options *options, const Algorithm *algorithm) {
+    Gallery gallery = {algorithm, options->input.seed, .first_number = 1, .open = watch_entry,
+                       .context = (void *)options};
     const InputChoice *choice;
-    for (int i = 0; (choice = input_choice(i)) && count < MOST_OFFERS - 1; i++)
+    if (algorithm->input == TAKES_POSITION) {
+        gallery_add(&gallery,
+                    (Entry){SAMPLE, "SAMPLES", "first move",
+                            "the position that every game starts from", .algorithm = algorithm});
+        for (int i = 0; i < game_sample_count; i++)
+            add_input(&gallery, SAMPLE, game_samples[i].name, game_samples[i].description);
+    }
+    for (int i = 0; (choice = input_choice(i)); i++)
         if (strstr(choice->algorithms, algorithm->name))
-            offers[count++] = (Offer){choice->name, choice->description,
-                                      choice->generator ? OFFER_GENERATOR : OFFER_SAMPLE};
-    offers[count++] = (Offer){"A file…", "your own", OFFER_FILE};
-    return count;
+            add_input(&gallery, choice->generator ? GENERATOR : SAMPLE, choice->name,
+                      choice->description);
+    gallery_add(&gallery, (Entry){OWN_FILE, "YOUR OWN", "A file…", "browse, or type a path",
+                                  .words = file_kinds[algorithm->input]});
+    gallery_run(&gallery);
 }
 
-bool inputs_choose(const Algorithm *algorithm, char *name, size_t size) {
-    Offer offers[MOST_OFFERS];
-    int count = list_offers(algorithm, offers), row = 0;
-    while ((row = dialog_choose(algorithm->title, count, row, describe_offer, offers)) >= 0) {
-        const Offer *offer = &offers[row];
-        snprintf(name, size, "%s", offer->label);
-        if (offer->kind == OFFER_SAMPLE ||
-            (offer->kind == OFFER_FILE ? dialog_pick_file(algorithm->title, name, size)
-                                       : dialog_prompt("How large?", offer->detail, name, size)))
-            return true;
-    }
-    return false;
+/* The algorithms that take a graph, from 0; NULL past the last. */
+static const Algorithm *graph_algorithm(int index) {
+    const Algorithm *algorithm;
+    for (int i = 0; (algorithm = algorithm_at(i)); i++)
+        if (algorithm->input == TAKES_GRAPH && !index--)
+            break;
+    return algorithm;
+}
+
+static void describe_algorithm(void *unused, int index, Choice *choice) {
+    (void)unused;
+    snprintf(choice->label, sizeof choice->label, "%s", graph_algorithm(index)->title);
+    snprintf(choice->detail, sizeof choice->detail, "%s", graph_algorithm(index)->summary);
 }
 
 const Algorithm *inputs_choose_algorithm(const char *name) {
-    const Algorithm *algorithms[MOST_OFFERS], *algorithm;
-    Offer offers[MOST_OFFERS];
-    int count = 0;
-    for (int i = 0; (algorithm = algorithm_at(i)) && count < MOST_OFFERS; i++)
-        if (algorithm->input == TAKES_GRAPH) {
-            algorithms[count] = algorithm;
-            offers[count++] = (Offer){algorithm->title, algorithm->summary, OFFER_SAMPLE};
-        }
     const char *slash = strrchr(name, '/');
-    int row = dialog_choose(slash ? slash + 1 : name, count, 0, describe_offer, offers);
-    return row < 0 ? NULL : algorithms[row];
+    int count = 0;
+    while (graph_algorithm(count))
+        count++;
+    int row = dialog_choose(slash ? slash + 1 : name, count, 0, describe_algorithm, NULL);
+    return row < 0 ? NULL : graph_algorithm(row);
 }

@@ -1,11 +1,11 @@
-/* Asking what to watch. These run over the present screen. */
+/* Asking what to watch. */
 #pragma once
 
 #include "engine/algorithm.h"
+#include "tui/cli/options.h"
 
-/* Offers the samples and generators that suit `algorithm`, and the file picker. False if
- * cancelled. */
-bool inputs_choose(const Algorithm *algorithm, char *name, size_t size);
+/* The page of samples, generators and files for `algorithm`. It runs those that are chosen. */
+void inputs_browse(const Options *options, const Algorithm *algorithm);
 
 /* Asks which algorithm to run on the graph `name`. NULL if cancelled. */
 const Algorithm *inputs_choose_algorithm(const char *name);

@@ -1,18 +1,20 @@
-/* The picture beside the menu: a real frame of an algorithm's sample, computed on the CPU. */
+/* The moving picture beside a list: a real run on the CPU, played once by its own view. */
 #pragma once
 
 #include "tui/term/screen.h"
+#include "tui/viewer/playback.h"
 #include "tui/viewer/session.h"
 
 /* It starts zeroed. */
 typedef struct {
-    Session *session;
-    const Frame *frame; /* NULL until there is one to show */
-    bool seeking, settled;
+    Session *opening, *shown; /* the old picture stays until the new one is ready */
+    Playback playback;        /* of `shown` */
+    double updated_at;
 } Preview;
 
-/* Starts it unless it has started, and takes its news. Never blocks. */
-void preview_update(Preview *preview, const Algorithm *algorithm);
+/* `input` is as for session_start. None of these waits for the run. */
+void preview_open(Preview *preview, const Algorithm *algorithm, const char *input, uint64_t seed);
+void preview_update(Preview *preview);
 void preview_wait(const Preview *preview, Wait *wait);
 void preview_draw(const Preview *preview, Canvas canvas);
 void preview_close(Preview *preview);

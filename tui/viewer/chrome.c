@@ -153,7 +153,7 @@ static int track_column(Canvas track, const TimelineState *state, int64_t number
     return (int)lround(fmin(fraction, 1) * (track.width - 1));
 }
 
-static void draw_track(Canvas track, const TimelineState *state, int64_t number) {
+void chrome_draw_track(Canvas track, const TimelineState *state, int64_t number) {
     int head = track_column(track, state, number);
     canvas_fill(track, state->total == TIMELINE_UNKNOWN ? U'╌' : U'─', style_plain(COLOR_BORDER));
     for (int x = 0; x < head; x++)
@@ -185,6 +185,6 @@ Canvas chrome_draw_scrubber(Canvas line, const Playback *playback, double now) {
     draw_position(&line, "launch", frame->number, state->total, style_bold(COLOR_BRIGHT));
     if (line.width > LEAST_TRACK + 20)
         draw_position(&line, "round", frame->launch.round, state->rounds, style_plain(COLOR_MUTED));
-    draw_track(line, state, frame->number);
+    chrome_draw_track(line, state, frame->number);
     return line;
 }

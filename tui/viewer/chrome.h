@@ -15,6 +15,7 @@ void chrome_draw_legend(Canvas line, const Caption *caption);
 /* Wrapped words with their numbers picked out. */
 void chrome_draw_words(Canvas canvas, Ink ink, const char *words);
 void chrome_draw_launch(Canvas line, const Frame *frame, const char *tally);
+void chrome_draw_track(Canvas track, const TimelineState *state, int64_t number);
 /* Returns the track, for clicks. */
 Canvas chrome_draw_scrubber(Canvas line, const Playback *playback, double now);
 

@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#include "tui/term/screen.h"
-
 static const struct {
     const char *name;
     double period, animation; /* in seconds */
@@ -107,12 +105,18 @@ void playback_update(Playback *playback, double now) {
     }
 }
 
-double playback_seconds_to_wait(const Playback *playback, double now) {
+static double seconds_to_wait(const Playback *playback, double now) {
     if (playback->undoing || is_animating(playback, now))
         return SCREEN_FRAME_SECONDS;
     if (playback->state.busy)
         return SPINNER_SECONDS;
     return playback->playing ? fmax(0, next_step_at(playback) - now) : -1;
+}
+
+void playback_wait(const Playback *playback, double now, Wait *wait) {
+    wait->seconds = seconds_to_wait(playback, now);
+    if (!playback->undoing)
+        wait->descriptors[wait->count++] = timeline_descriptor(playback->timeline);
 }
 
 Scene playback_scene(const Playback *playback, double now) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/trace/timeline.h"
+#include "tui/term/screen.h"
 #include "tui/viewer/view.h"
 
 typedef struct {
@@ -28,8 +29,8 @@ const char *playback_speed_name(const Playback *playback);
 
 /* Takes the timeline's news, and the next step if one is due. */
 void playback_update(Playback *playback, double now);
-/* When playback_update is next wanted, besides on news; negative for never. */
-double playback_seconds_to_wait(const Playback *playback, double now);
+/* Adds the reasons for the next playback_update, with the timer counted from `now`. */
+void playback_wait(const Playback *playback, double now, Wait *wait);
 
 Scene playback_scene(const Playback *playback, double now);
 /* The frame that the scene is coming to rest on. */

@@ -108,10 +108,11 @@ static void leave_at_once(int status, void *unused) {
 }
 
 void session_close(Session *session) {
+    static bool watching_exit;
     if (!session)
         return;
-    if (session->stage != SESSION_READY)
-        on_exit(leave_at_once, NULL);
+    if (session->stage != SESSION_READY && !watching_exit)
+        watching_exit = !on_exit(leave_at_once, NULL);
     let_go(session);
 }
 

@@ -65,7 +65,7 @@ typedef struct {
     void *view_state;
     Caption caption;
     Canvas picture, track;
-    double drawn_at;
+    double now; /* of the latest drawing or event: a window that is too small is not drawn */
 } Viewer;
 
 static void show_view(Viewer *viewer, bool raw) {
@@ -119,8 +119,8 @@ static void draw(void *state, Canvas canvas) {
     Viewer *viewer = state;
     const Failure *failure = &viewer->playback.state.failure;
     Chrome chrome = chrome_arrange(canvas);
-    viewer->drawn_at = terminal_now();
-    Scene scene = playback_scene(&viewer->playback, viewer->drawn_at);
+    viewer->now = terminal_now();
+    Scene scene = playback_scene(&viewer->playback, viewer->now);
     viewer->picture = chrome.picture;
     viewer->view->draw(viewer->view_state, chrome.picture, &scene);
     describe(viewer, &scene);
@@ -132,7 +132,7 @@ static void draw(void *state, Canvas canvas) {
         chrome_draw_words(chrome.step, COLOR_TEXT, viewer->caption.step);
     chrome_draw_words(chrome.cursor, COLOR_ACCENT, viewer->caption.cursor);
     draw_launch_line(viewer, chrome.launch);
-    viewer->track = chrome_draw_scrubber(chrome.scrubber, &viewer->playback, viewer->drawn_at);
+    viewer->track = chrome_draw_scrubber(chrome.scrubber, &viewer->playback, viewer->now);
 }
 
 static void ask_for_launch(Viewer *viewer) {
@@ -244,7 +244,7 @@ static void handle_mouse(Viewer *viewer, const Event *event, const Scene *scene,
 
 static void handle(void *state, const Event *event) {
     Viewer *viewer = state;
-    double now = terminal_now();
+    double now = viewer->now = terminal_now();
     Scene scene = playback_scene(&viewer->playback, now);
     if (event->kind == EVENT_WAKE)
         playback_update(&viewer->playback, now);
@@ -258,9 +258,7 @@ static void handle(void *state, const Event *event) {
 
 static void wait_for_news(void *state, Wait *wait) {
     const Viewer *viewer = state;
-    wait->seconds = playback_seconds_to_wait(&viewer->playback, viewer->drawn_at);
-    if (!viewer->playback.undoing)
-        wait->descriptors[wait->count++] = timeline_descriptor(viewer->playback.timeline);
+    playback_wait(&viewer->playback, viewer->now, wait);
 }
 
 static bool show(const Session *session, Failure *failure) {

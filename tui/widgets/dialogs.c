@@ -18,11 +18,6 @@ Canvas dialog_box(Canvas canvas, const char *title, int width, int height) {
     return canvas_inset(text_panel(box, title, true), 1, 0);
 }
 
-static int wrapped_rows(Canvas canvas, const char *text) {
-    Canvas measure = canvas_area(canvas, 0, 0, MIN(TEXT_WIDTH, canvas.width - 4), 0);
-    return text_wrap(measure, style_plain(COLOR_TEXT), text);
-}
-
 typedef struct {
     Screen screen;
     const char *title;
@@ -73,13 +68,15 @@ static void draw_chooser(void *state, Canvas canvas) {
 
 static void handle_chooser(void *state, const Event *event) {
     Chooser *chooser = state;
+    /* A short list shows no field until something is typed, so q does as it does elsewhere. */
+    bool quit = event->key == 'q' && chooser->count <= SHORT_LIST && !*chooser->filter.text;
     bool accepted = list_handle(&chooser->list, event) || event->action == ACCEPT;
     if (accepted && chooser->list.count)
         chooser->chosen = chooser->matches[chooser->list.selected];
     else if (field_handle(&chooser->filter, event))
         narrow(chooser);
     chooser->filter.after = 0;
-    chooser->screen.done = chooser->chosen >= 0 || event->action == CANCEL;
+    chooser->screen.done = chooser->chosen >= 0 || event->action == CANCEL || quit;
 }
 
 int dialog_choose(const char *title, int count, int selected, ChoiceSource *source, void *context) {
@@ -130,7 +127,7 @@ typedef struct {
 
 static void draw_notice(void *state, Canvas canvas) {
     const Notice *notice = state;
-    int rows = wrapped_rows(canvas, notice->words);
+    int rows = text_rows(canvas, MIN(TEXT_WIDTH, canvas.width - 4), notice->words);
     int field_rows = !notice->field.text ? 0 : rows ? 2 : 1;
     Canvas inside = dialog_box(canvas, notice->title, TEXT_WIDTH, rows + field_rows);
     if (field_rows)
@@ -173,4 +170,8 @@ bool dialog_prompt(const char *title, const char *explanation, char *text, size_
 void dialog_message(const char *title, const char *message) {
     static const Binding bindings[] = {{{PRESS_ENTER}, ACCEPT, "close", NULL}};
     run_notice(title, message, (Field){0}, (KeyTable)KEY_TABLE(NULL, bindings));
+}
+
+void dialog_failure(const Failure *failure) {
+    dialog_message("That did not work", failure->message);
 }

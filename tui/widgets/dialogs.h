@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "engine/failure.h"
 #include "tui/canvas/canvas.h"
 
 /* Draws a dialog's frame in the middle of `canvas`. Returns the inside: this size, if it fits. */
@@ -28,6 +29,7 @@ bool dialog_prompt(const char *title, const char *explanation, char *text, size_
 
 /* Shows a wrapped message until a key is pressed. */
 void dialog_message(const char *title, const char *message);
+void dialog_failure(const Failure *failure);
 
 /* Browses folders, from the last one visited, for a file to open. False if cancelled. */
 bool dialog_pick_file(const char *title, char *path, size_t size);
