@@ -9,13 +9,28 @@
 /* Far enough below WEIGHT_MAX_SUM to cover both the estimate of a sum and its rounding. */
 static const double SUM_LIMIT = 1e18;
 
+/* Ids are names, so a slip makes a new vertex. These are the likely ones. */
+static void inspect_new_name(Builder *builder, Slice name, size_t line) {
+    if (!slice_whole(name, &(uint64_t){0}) && !builder->words++)
+        builder->first_word = name, builder->first_word_line = line;
+    if (!builder->names.alike || builder->alike_noted)
+        return;
+    builder->alike_noted = true;
+    report_note(builder->report, "'%.*s' on line %zu and '%.40s' are different vertices",
+                SLICE_QUOTE(name), line,
+                graph_name(&builder->graph, builder->names.alike - 1, &(GraphName){0}));
+}
+
 bool builder_vertex(Builder *builder, Slice name, size_t line, uint32_t *vertex) {
+    uint32_t known = builder->graph.vertex_count;
     if (slice_length(name) > GRAPH_MAX_NAME)
         return report_error(builder->report, line,
                             "the name '%.*s...' is longer than the limit of %d bytes",
                             SLICE_QUOTE(name), GRAPH_MAX_NAME);
     if (!names_intern(&builder->names, &builder->graph, name, vertex))
         return report_no_memory(builder->report);
+    if (*vertex == known)
+        inspect_new_name(builder, name, line);
     return *vertex < GRAPH_MAX_VERTICES ||
            report_error(builder->report, line, "more vertices than the limit of %d",
                         GRAPH_MAX_VERTICES);
@@ -137,6 +152,9 @@ bool builder_finish(Builder *builder, Graph *graph) {
     if (!draft->vertex_count)
         return report_error(builder->report, 0, "it holds no vertices");
     names_free(&builder->names);
+    if (builder->words && builder->words <= draft->vertex_count / 2)
+        report_note(builder->report, "'%.*s' on line %zu is taken as a vertex, among numbers",
+                    SLICE_QUOTE(builder->first_word), builder->first_word_line);
     if (!scale_weights(builder))
         return false;
     if ((draft->names && !names_order(draft)) ||

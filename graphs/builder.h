@@ -17,6 +17,10 @@ typedef struct {
     bool inexact;       /* whether a weight had more digits than a Decimal holds */
     size_t room;
     NameIndex names;
+    bool alike_noted;
+    uint32_t words; /* names that are not whole numbers */
+    Slice first_word;
+    size_t first_word_line;
 } Builder;
 
 /* On failure these fill in the report. */

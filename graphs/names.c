@@ -9,10 +9,11 @@ typedef struct NameSlot {
     uint32_t count; /* the vertex + 1; 0 in an empty slot */
 } NameSlot;
 
+/* Blind to letter case, so that names which differ only in that meet. */
 static uint32_t hash_of(Slice name) {
     uint64_t hash = 0;
     for (const char *at = name.start; at < name.end; at++)
-        hash = (hash ^ hash >> 29 ^ (unsigned char)*at) * 0x9e3779b97f4a7c15u;
+        hash = (hash ^ hash >> 29 ^ ((unsigned char)*at | ('a' - 'A'))) * 0x9e3779b97f4a7c15u;
     return (uint32_t)(hash >> 32);
 }
 
@@ -65,9 +66,13 @@ bool names_intern(NameIndex *index, Graph *graph, Slice name, uint32_t *vertex) 
             return append_name(index, graph, name);
         }
         *vertex = slot->count - 1;
-        if (slot->hash == hash &&
-            slice_equal(name, slice_of(graph->names + graph->name_start[*vertex])))
+        if (slot->hash != hash)
+            continue;
+        Slice other = slice_of(graph->names + graph->name_start[*vertex]);
+        if (slice_equal(name, other))
             return true;
+        if (slice_length(name) == slice_length(other) && slice_starts(name, other.start))
+            index->alike = slot->count;
     }
 }
 

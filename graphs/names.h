@@ -9,6 +9,7 @@ typedef struct {
     struct NameSlot *slots;
     size_t slot_count; /* a power of two, and twice the room in name_start */
     size_t text_size, text_room;
+    uint32_t alike; /* 1 + a vertex whose name was met again in another letter case; 0 if none */
 } NameIndex;
 
 /* Finds the vertex of this name, or adds it to the graph. False if memory ran out. */

@@ -94,9 +94,20 @@ bool scan_line(Scanner *scanner, Slice *line) {
     return true;
 }
 
+bool scan_is_comment(Slice text, const char *marks) {
+    if (!slice_length(text) || !strchr(marks, *text.start))
+        return false;
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!"};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
+        if (slice_starts(text, errors[i]))
+            return false;
+    return true;
+}
+
 bool scan_content(Scanner *scanner, const char *comments, Slice *line) {
     while (scan_line(scanner, line))
-        if (slice_length(*line) && !strchr(comments, *line->start))
+        if (slice_length(*line) && !scan_is_comment(*line, comments))
             return true;
     return false;
 }

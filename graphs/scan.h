@@ -51,5 +51,7 @@ bool scan_open(const char *text, size_t size, Scanner *scanner, ReadReport *repo
 
 /* Takes a line that ends in LF, CRLF, CR or the end of the text, and trims it. */
 bool scan_line(Scanner *scanner, Slice *line);
-/* The next line that is not blank and starts with none of the characters in `comments`. */
+/* Whether it starts with one of `marks`. A spreadsheet's error, such as #N/A, is no comment. */
+bool scan_is_comment(Slice text, const char *marks);
+/* The next line that is neither blank nor a comment. */
 bool scan_content(Scanner *scanner, const char *comments, Slice *line);

@@ -61,7 +61,8 @@ static void survey_rows(Candidate *candidate, const RowShape *shape) {
 }
 
 static bool ids_fit(const Candidate *candidate) {
-    return candidate->vertices && !candidate->named && candidate->largest <= candidate->vertices &&
+    return candidate->vertices && candidate->vertices <= GRAPH_MAX_VERTICES && !candidate->named &&
+           candidate->largest <= candidate->vertices &&
            !(candidate->zero_line && candidate->last_line);
 }
 
@@ -72,13 +73,15 @@ static bool judge_over_pairs(Parser *parser, const Candidate *candidate, bool *p
     *present = candidate->row_count == candidate->edges;
     if (!*present && candidate->row_count)
         report_note(parser->report,
-                    "line %zu is taken as an edge; if it holds counts, then %" PRIu64
-                    " edges are declared but %" PRIu64 " follow, and the file may be cut short",
-                    candidate->line, candidate->edges, candidate->row_count);
+                    "line %zu is taken as an edge; as counts it would promise %" PRIu64
+                    " rows, not %" PRIu64 "%s",
+                    candidate->line, candidate->edges, candidate->row_count,
+                    candidate->row_count < candidate->edges ? ", so the file may be cut short"
+                                                            : "");
     if (*present && candidate->last_line && candidate->edges_is_id)
         return report_error(parser->report, candidate->line,
-                            "this line could count %" PRIu64 " vertices and %" PRIu64
-                            " edges, or be an edge itself; pass --header yes or --header no",
+                            "'%" PRIu64 " %" PRIu64 "' could count the vertices and edges, or be "
+                            "an edge itself; pass --header yes or --header no",
                             candidate->vertices, candidate->edges);
     return true;
 }
@@ -114,13 +117,13 @@ static bool accept(Parser *parser, const Candidate *candidate, Counts *counts) {
                             "%u vertices are declared, but ids run from 0 (line %zu) to %u",
                             graph->vertex_count, candidate->zero_line, graph->vertex_count);
     graph->first_id = !candidate->zero_line && (!candidate->two_lines || candidate->last_line);
-    report_note(parser->report, "%s taken as a header: %u vertices%s, and %" PRIu64 " edges",
+    report_note(parser->report, "%s taken as a header: %u vertices%s, and %" PRIu64 " edge%s",
                 candidate->two_lines ? "the first two numbers are" : "the first row is",
                 graph->vertex_count,
                 candidate->named  ? ""
                 : graph->first_id ? ", numbered from 1"
                                   : ", numbered from 0",
-                candidate->edges);
+                candidate->edges, candidate->edges == 1 ? "" : "s");
     if (candidate->named)
         graph->vertex_count = 0;
     *counts = (Counts){true, !candidate->named, !candidate->two_lines && candidate->triples,

@@ -33,7 +33,7 @@ static bool check_fields(Parser *parser, const RowShape *shape, const Row *row) 
         bool numbers = shape->separator == ' ' && slice_whole(row->fields[0], &(uint64_t){0});
         return parser_error(parser, "an edge is FROM TO or FROM TO WEIGHT, but '%.*s' has %zu %s%s",
                             SLICE_QUOTE(row->text), row->count,
-                            row->count == 1 ? "field" : "fields",
+                            row->count == 1 ? "field" : "fields; remove the other columns",
                             numbers ? "; for lists of neighbours, pass --format metis" : "");
     }
     return (slice_length(row->fields[ROW_FROM]) && slice_length(row->fields[ROW_TO])) ||
@@ -48,6 +48,7 @@ static bool read_end(Parser *parser, const Counts *counts, Slice word, uint32_t 
 /* `negative_line` becomes that of the first negative edge. */
 static bool read_edges(Parser *parser, const RowShape *shape, const Counts *counts,
                        size_t *negative_line) {
+    size_t bare_line = 0;
     for (Row row; rows_next(&parser->scanner, shape, &row);) {
         uint32_t from, to;
         Decimal weight = UNIT_WEIGHT;
@@ -60,7 +61,13 @@ static bool read_edges(Parser *parser, const RowShape *shape, const Counts *coun
             return false;
         if (weight.digits < 0 && from != to && !*negative_line)
             *negative_line = row.line;
+        if (!slice_length(word) && from != to && !bare_line)
+            bare_line = row.line;
     }
+    if (bare_line && parser->builder.graph.weighted && !parser->options->weights_unused)
+        report_note(parser->report,
+                    "some edges have weights, but those without, as on line %zu, weigh 1",
+                    bare_line);
     return true;
 }
 
@@ -72,13 +79,13 @@ static bool settle_direction(Parser *parser, Direction stated, const Counts *cou
         return true;
     if (counts->implies_arcs)
         report_note(parser->report, "taken as directed, as is usual under such a header; "
-                                    "--undirected says otherwise");
+                                    "pass --undirected if edges go both ways");
     else if (negative_line && parser->options->direction_matters)
         return report_error(parser->report, negative_line,
                             "a weight is negative and nothing gives the direction: pass --directed "
                             "for one-way arcs, or --undirected, which makes it a negative cycle");
     else
-        report_note(parser->report, "taken as undirected; --directed says otherwise");
+        report_note(parser->report, "taken as undirected; pass --directed if edges are one-way");
     return true;
 }
 

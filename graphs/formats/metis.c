@@ -1,6 +1,7 @@
 /* Reads METIS adjacency lists. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "graphs/formats/parser.h"
 
@@ -67,6 +68,11 @@ static bool read_lists(Parser *parser, const Header *header) {
             return false;
     while (scan_content(&parser->scanner, "%", &line))
         found++;
+    /* A last line may lack its newline, and then an empty one cannot be seen. */
+    if (found + 1 == declared && !header->leading && strchr("\r\n", parser->scanner.rest.end[-1])) {
+        report_note(parser->report, "vertex %u has no line, and is taken as isolated", declared);
+        found++;
+    }
     return parser_check_count(parser, header->line, "vertices, a line each", declared, found);
 }
 

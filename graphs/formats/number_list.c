@@ -31,7 +31,7 @@ static bool next_word(Words *words, Slice *word) {
     for (;;) {
         while (slice_length(*line) && separates(words, *line->start))
             line->start++;
-        if (slice_length(*line) && *line->start != '#')
+        if (slice_length(*line) && !scan_is_comment(*line, "#"))
             break;
         if (!scan_content(&words->scanner, "#%", line))
             return false;
@@ -77,57 +77,105 @@ static bool survives_f32(const Number *number) {
     if (number->special || (llabs(decimal.digits) < 1000000 && abs(decimal.exponent) < 30))
         return true;
     float value = strtof(number->text, NULL);
-    return strtod(number_text(NUMBER_F32, &value, 0).text, NULL) == strtod(number->text, NULL);
+    return isfinite(value) && value != 0 &&
+           strtod(number_text(NUMBER_F32, &value, 0).text, NULL) == strtod(number->text, NULL);
+}
+
+/* Whether a value was meant, though it may be mistyped or missing. */
+static bool means_number(Slice word) {
+    return parse_number(word, &(Number){0}) || strchr("0123456789+-.#", *word.start) ||
+           slice_starts(word, "\u2212") || slice_is(word, "na n/a null none");
 }
 
 static void skip_heading(Words *words, ReadReport *report) {
     Words ahead = *words;
-    Slice word, heading = {0};
-    Number number;
+    Slice word, headings[MAX_HEADING_LINES + 1];
     for (int lines = 0; lines <= MAX_HEADING_LINES; lines++) {
         Words here = ahead;
         if (!next_word(&ahead, &word))
             return;
-        if (parse_number(word, &number) || strchr("0123456789+-.", *word.start)) {
-            if (lines)
-                report_note(report, "'%.*s' is taken as a heading", SLICE_QUOTE(heading));
+        if (means_number(word)) {
+            for (int i = 0; i < lines; i++)
+                report_note(report, "'%.*s' is taken as a heading", SLICE_QUOTE(headings[i]));
             *words = here;
             return;
         }
-        heading = (Slice){word.start, ahead.line.end};
+        headings[lines] = (Slice){word.start, ahead.line.end};
         ahead.line.start = ahead.line.end;
     }
 }
 
-/* Commas are decimal marks where semicolons separate. Elsewhere they separate, unless no word has
- * more than one and nothing has a point: then 3,5 could be one number or two. */
+/* Whether its commas stand as thousands marks would: 1,204.25 or 12,000,000. */
+static bool is_grouped(Slice word) {
+    word.start += *word.start == '-' || *word.start == '+';
+    size_t digits = strspn(word.start, "0123456789");
+    const char *at = word.start + digits;
+    while (at < word.end && *at == ',' && strspn(at + 1, "0123456789") == 3)
+        at += 4;
+    return digits && digits <= 3 && *word.start != '0' && at > word.start + digits &&
+           (at == word.end || (*at == '.' && decimal_parse((Slice){at, word.end}, &(Decimal){0})));
+}
+
+/* The first word whose commas might be of some kind. */
+typedef struct {
+    Slice word;
+    size_t line;
+} Suspect;
+
+static void suspect(Suspect *first, Slice word, size_t line) {
+    if (!first->line)
+        *first = (Suspect){word, line};
+}
+
+/* What the commas of a list look like. */
+typedef struct {
+    size_t words;
+    bool semicolons;
+    bool separating; /* some comma cannot be a decimal mark */
+    bool lone;       /* some number stands by itself, so this may be one column */
+    Suspect decimal, thousands;
+} Commas;
+
+static void inspect_word(Commas *commas, Slice word, size_t line) {
+    bool quoted = slice_length(word) > 2 && *word.start == '"' && word.end[-1] == '"';
+    if (quoted)
+        word = (Slice){word.start + 1, word.end - 1};
+    commas->words++;
+    commas->lone |= !slice_has(word, ',');
+    if (!slice_has(word, ','))
+        return;
+    if (is_grouped(word)) {
+        suspect(&commas->thousands, word, line);
+        commas->lone |= quoted || memmem(word.start, slice_length(word), ",0", 2);
+    }
+    if (word.end[-1] == ',' || !decimal_parse(word, &(Decimal){0}))
+        commas->separating = true;
+    else
+        suspect(&commas->decimal, word, line);
+}
+
+/* Commas are decimal marks where semicolons separate. Elsewhere they separate, unless they could
+ * all be decimal marks, or look like thousands marks in a column. */
 static bool settle_commas(Words *words, ReadReport *report) {
     Scanner scanner = words->scanner;
     if (!slice_has(scanner.rest, ','))
         return true;
-    bool separating = false;
-    size_t doubtful_line = 0, count = 0;
-    Slice line, word, doubtful = {0};
-    while (scan_content(&scanner, "#%", &line)) {
-        words->decimal_commas |= slice_has(line, ';');
-        separating |= slice_has(line, '.');
-        for (; slice_word(&line, &word); count++) {
-            if (slice_length(word) > 2 && *word.start == '"')
-                word = (Slice){word.start + 1, word.end - 1};
-            if (!slice_has(word, ','))
-                continue;
-            if (word.end[-1] == ',' || !decimal_parse(word, &(Decimal){0}))
-                separating = true;
-            else if (!doubtful_line)
-                doubtful = word, doubtful_line = scanner.line;
-        }
+    Commas commas = {0};
+    for (Slice line, word; scan_content(&scanner, "#%", &line);) {
+        commas.semicolons |= slice_has(line, ';');
+        commas.separating |= slice_has(line, '.');
+        while (slice_word(&line, &word) && !scan_is_comment(word, "#"))
+            inspect_word(&commas, word, scanner.line);
     }
-    if (words->decimal_commas || separating || !doubtful_line || count < 2)
-        return true;
-    return report_error(report, doubtful_line,
-                        "%.*s could be one number or two; write a decimal point and no thousands "
-                        "marks, or put a space after the comma",
-                        SLICE_QUOTE(doubtful));
+    words->decimal_commas = commas.semicolons;
+    Suspect doubt = commas.lone ? commas.thousands : (Suspect){0};
+    if (!doubt.line && !commas.separating && commas.words > 1)
+        doubt = commas.decimal;
+    return commas.semicolons || !doubt.line ||
+           report_error(report, doubt.line,
+                        "%.*s could be one number or several; write a decimal point and no "
+                        "thousands marks, or put a space after each comma",
+                        SLICE_QUOTE(doubt.word));
 }
 
 /* Checks and counts the numbers and, if all are whole and no type is given, chooses one. */
@@ -176,9 +224,11 @@ static bool store(Numbers *numbers, size_t index, const Number *number) {
     }
 }
 
-/* Whether a double lost digits that were surely meant: those of a long whole number. */
+/* Whether a double lost digits that were surely meant: all, or those of a long whole number. */
 static bool loses_digits(const Number *number, double stored) {
-    return !number->special && !strpbrk(number->text, ".eE") && fabs(stored) >= 0x1p53 &&
+    if (number->special || stored == 0)
+        return !number->special && number->decimal.digits;
+    return !strpbrk(number->text, ".eE") && fabs(stored) >= 0x1p53 &&
            strtold(number->text, NULL) != stored;
 }
 

@@ -40,8 +40,6 @@ static bool refuse_weight(Parser *parser, Slice word) {
     const char *why = "is not a number";
     if (slice_is(word, "nan -nan +nan inf -inf +inf infinity -infinity +infinity"))
         why = "is not finite; leave the edge out instead";
-    else if (slice_starts(word, "{"))
-        why = "is not a number; in NetworkX, save with write_weighted_edgelist";
     else if (slice_has(word, ',') && scan_is_digit(word.end[-1]))
         why = "is not a number; write it without thousands marks";
     return parser_error(parser, "the weight '%.*s' %s", SLICE_QUOTE(word), why);

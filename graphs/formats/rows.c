@@ -29,13 +29,27 @@ static Slice take_field(Slice *rest, char separator) {
     return quote && quote + 1 == field.end ? (Slice){field.start + 1, quote} : field;
 }
 
+/* NetworkX ends a row with the edge's attributes, as {'weight': 3, 'color': 'red'} or {}. */
+static Slice weight_attribute(Slice attributes) {
+    static const char key[] = "'weight':";
+    const char *at = memmem(attributes.start, slice_length(attributes), key, strlen(key));
+    if (!at)
+        return (Slice){attributes.end, attributes.end};
+    at += strlen(key);
+    return slice_trim((Slice){at, at + strcspn(at, ",}")});
+}
+
 bool rows_next(Scanner *scanner, const RowShape *shape, Row *row) {
     for (row->count = 0; !row->count && scan_content(scanner, "#%", &row->text);) {
         Slice rest = row->text, fields[ROW_FIELDS] = {0};
         for (size_t index = 0; slice_length(rest); index++) {
             Slice field = take_field(&rest, shape->separator);
-            if (index >= ROW_WEIGHT && slice_length(field) && strchr("#%", *field.start))
+            if (index >= ROW_WEIGHT && scan_is_comment(field, "#%"))
                 break;
+            if (index == ROW_WEIGHT && slice_starts(field, "{") && row->text.end[-1] == '}') {
+                field = weight_attribute((Slice){field.start, row->text.end});
+                rest.start = rest.end;
+            }
             if (index < ROW_FIELDS)
                 fields[index] = field;
             if (slice_length(field))
@@ -60,13 +74,25 @@ static bool is_edge(const Row *row) {
 static bool means_weight(const Row *row) {
     Slice weight = row->fields[ROW_WEIGHT];
     return row->count == 3 && slice_length(weight) &&
-           (strchr("0123456789+-.{", *weight.start) || slice_is(weight, "nan inf infinity"));
+           (strchr("0123456789+-.#", *weight.start) || slice_is(weight, "nan inf infinity"));
 }
 
 static bool has_bare_punctuation(const Row *row, int role) {
     Slice name = row->fields[role];
     bool quoted = name.start > row->text.start && name.start[-1] == '"';
     return !quoted && (slice_has(name, ',') || slice_has(name, ';'));
+}
+
+static int find_column(const Row *row, const char *names) {
+    for (int i = 0; i < ROW_FIELDS && (size_t)i < row->count; i++)
+        if (slice_is(row->fields[i], names))
+            return i;
+    return -1;
+}
+
+static bool names_columns(const Row *row) {
+    return find_column(row, FROM_NAMES) >= 0 && find_column(row, TO_NAMES) >= 0 &&
+           (row->count < 3 || !is_number(row->fields[ROW_WEIGHT]));
 }
 
 static int take_sample(Scanner scanner, const RowShape *shape, Row *sample) {
@@ -76,7 +102,8 @@ static int take_sample(Scanner scanner, const RowShape *shape, Row *sample) {
     return count;
 }
 
-/* Twice the rows that look like edges, plus those that at least split into fields. */
+/* Twice the rows that look like edges or column names, plus those that at least split into fields.
+ */
 static int score_separator(Scanner scanner, const RowShape *shape) {
     Row sample[SAMPLE_ROWS];
     int score = 0;
@@ -85,7 +112,7 @@ static int score_separator(Scanner scanner, const RowShape *shape) {
         if (row->count < 2 || (shape->separator == ' ' && (has_bare_punctuation(row, ROW_FROM) ||
                                                            has_bare_punctuation(row, ROW_TO))))
             continue;
-        score += row->count == 2 || means_weight(row) ? 2 : 1;
+        score += row->count == 2 || means_weight(row) || names_columns(row) ? 2 : 1;
     }
     return score;
 }
@@ -101,18 +128,6 @@ static void choose_separator(Scanner scanner, RowShape *shape) {
             *shape = trial;
         }
     }
-}
-
-static int find_column(const Row *row, const char *names) {
-    for (int i = 0; i < ROW_FIELDS && (size_t)i < row->count; i++)
-        if (slice_is(row->fields[i], names))
-            return i;
-    return -1;
-}
-
-static bool names_columns(const Row *row) {
-    return find_column(row, FROM_NAMES) >= 0 && find_column(row, TO_NAMES) >= 0 &&
-           (row->count < 3 || !is_number(row->fields[ROW_WEIGHT]));
 }
 
 static bool is_prose(const Row *row) {
