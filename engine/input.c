@@ -11,6 +11,7 @@
 #include "engine/device.h"
 #include "engine/files.h"
 #include "engine/games/game_file.h"
+#include "graphs/decimal.h"
 #include "graphs/generate.h"
 #include "graphs/samples.h"
 #include "graphs/scan.h"
@@ -202,13 +203,37 @@ void input_free(Input *input) {
     *input = (Input){0};
 }
 
-/* Numbers stand one to a line, or all on one. */
+/* The numbers on a line, or 0 if it holds anything else. */
+static size_t count_numbers(Slice line) {
+    size_t count = 0;
+    for (const char *at = line.start; at < line.end; at++) {
+        Slice word = {at, at + strcspn(at, " \t,;[]\r\n")};
+        if (slice_length(word) && !decimal_parse(word, &(Decimal){0}) &&
+            !slice_is(word, "nan -nan inf -inf"))
+            return 0;
+        count += slice_length(word) > 0;
+        at = word.end;
+    }
+    return count;
+}
+
+/* Numbers stand one to a line, or in rows too long for an edge, perhaps under a title. The last
+ * row may be shorter. */
 static bool looks_like_numbers(Scanner scanner) {
-    size_t lines = 0, words = 0;
-    for (Slice line, word; scan_content(&scanner, "#%", &line); lines++)
-        while (slice_word(&line, &word))
-            words += 1 + (slice_has(word, ',') || slice_has(word, ';'));
-    return lines == 1 ? words > 3 : lines > 2 && words == lines;
+    enum { LONGEST_EDGE = 3 };
+    size_t lines = 0, titles = 0, width = 0;
+    for (Slice line; scan_content(&scanner, "#%", &line);) {
+        size_t count = count_numbers(line);
+        if (!lines && !count) {
+            titles++;
+            continue;
+        }
+        width = lines++ ? width : count;
+        bool short_end = count < width && !slice_length(scanner.rest);
+        if ((width > 1 && width <= LONGEST_EDGE) || (count != width && !short_end))
+            return false;
+    }
+    return lines > titles / 4;
 }
 
 static bool file_kind(const char *path, InputKind *kind, Failure *failure) {
@@ -224,7 +249,8 @@ static bool file_kind(const char *path, InputKind *kind, Failure *failure) {
         *kind = INPUT_TRACE;
     else if (game_file_recognise(path))
         *kind = INPUT_GAME;
-    else if (scan_open(start.data, start.size, &scanner, &(ReadReport){0}) &&
+    else if (!files_has_extension(path, ".graph") &&
+             scan_open(start.data, start.size, &scanner, &(ReadReport){0}) &&
              looks_like_numbers(scanner))
         *kind = INPUT_NUMBERS;
     free(start.data);

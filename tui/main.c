@@ -32,8 +32,6 @@ static bool run(const Options *options, Failure *failure) {
         help_print_version();
         return true;
     }
-    if (!options->command->run)
-        return fail(failure, STATUS_INPUT, "this command is not built yet");
     if (options->threads)
         omp_set_num_threads(options->threads);
     return options->command->run(options, failure);

@@ -1,13 +1,24 @@
 /* Plain `warpwalk [FILE]`: the menu, or whatever the file holds. */
+#include <string.h>
+#include <unistd.h>
+
 #include "tui/cli/commands.h"
 #include "tui/menu/menu.h"
 #include "tui/term/terminal.h"
 
+/* A mistyped command arrives as a file: say so before asking for a terminal. */
+static bool check_name(const char *name, Failure *failure) {
+    InputKind kind;
+    if (strpbrk(name, "./") || !access(name, F_OK))
+        return input_kind(name, &kind, failure);
+    return input_kind(name, &kind, &(Failure){0}) ||
+           fail(failure, STATUS_INPUT,
+                "there is no command, file or sample '%s'; see warpwalk --help", name);
+}
+
 bool command_open(const Options *options, Failure *failure) {
     const char *name = options->arguments[0];
-    InputKind kind;
-    /* A mistyped command arrives as a file: say so before asking for a terminal. */
-    if (name && !input_kind(name, &kind, failure))
+    if (name && !check_name(name, failure))
         return false;
     if (!terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
         return false;
