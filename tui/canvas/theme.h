@@ -22,6 +22,9 @@ enum {
     COLOR_PIVOT,   /* violet: what it reads from */
     COLOR_CURSOR,  /* the cursor, and what it selects elsewhere */
     COLOR_GOOD,    /* green: settled, proved, found. Never the only contrast to COLOR_BAD. */
+    COLOR_ACTIVE_TINT, /* backgrounds for bright text, in those three hues */
+    COLOR_PIVOT_TINT,
+    COLOR_GOOD_TINT,
     COLOR_WARNING,
     COLOR_BAD,
     COLOR_BOARD, /* the Othello board's two felts, its lines and its discs */

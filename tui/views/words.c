@@ -30,6 +30,13 @@ Phrase words_count(uint64_t count, const char *one, const char *many) {
     return words("%s %s", text_count((int64_t)count).text, count == 1 ? one : many);
 }
 
+int words_length(const char *text) {
+    int length = 0;
+    for (; *text; length++)
+        text_next(&text);
+    return length;
+}
+
 Phrase words_start(const char *text, int count) {
     const char *end = text;
     for (int i = 0; i < count && *end; i++)

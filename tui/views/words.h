@@ -19,6 +19,8 @@ Phrase words_vertex(const Graph *graph, uint32_t vertex);
 Phrase words_weight(const Graph *graph, int64_t units);
 /* "12 vertices · 19 edges". */
 Phrase words_graph(const Graph *graph);
+/* In characters. */
+int words_length(const char *text);
 /* The first `count` characters of a text. */
 Phrase words_start(const char *text, int count);
 

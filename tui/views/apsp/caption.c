@@ -66,6 +66,14 @@ static void describe_step(const ApspView *view, const ApspFrame *frame, Caption 
     }
 }
 
+/* The thread is left out where it would not fit. */
+static void describe_owner(const ApspView *view, ApspCell cell, Caption *caption) {
+    Phrase thread = words(", thread (%u,%u)", cell.thread.x, cell.thread.y);
+    SAY(caption->cursor, ". Block (%u,%u)", cell.block.x, cell.block.y);
+    int length = words_length(caption->cursor) + words_length(thread.text);
+    SAY(caption->cursor, "%s.", length + 3 <= view->columns ? thread.text : "");
+}
+
 static void describe_cell(const ApspView *view, const ApspFrame *frame, Caption *caption) {
     const Graph *graph = frame->graph;
     ApspCell cell = apsp_explain(frame, view->from, view->to);
@@ -76,11 +84,10 @@ static void describe_cell(const ApspView *view, const ApspFrame *frame, Caption 
         SAY(caption->cursor, "%s from %s to %s", cell.now < cell.before ? "fell" : "rose",
             words_weight(graph, cell.before).text, now.text);
         if (cell.shortened)
-            SAY(caption->cursor, " through %s (%s + %s)", words_vertex(graph, cell.via).text,
-                words_weight(graph, cell.first_leg).text,
-                words_weight(graph, cell.second_leg).text);
-        SAY(caption->cursor, ". Block (%u,%u), thread (%u,%u).", cell.block.x, cell.block.y,
-            cell.thread.x, cell.thread.y);
+            SAY(caption->cursor, " through %s (%s %c %s)", words_vertex(graph, cell.via).text,
+                words_weight(graph, cell.first_leg).text, cell.second_leg < 0 ? '-' : '+',
+                words_weight(graph, cell.second_leg).text + (cell.second_leg < 0));
+        describe_owner(view, cell, caption);
     } else if (cell.now == APSP_NO_PATH) {
         SAY(caption->cursor, "is ∞: no route is known.");
     } else if (cell.from == cell.to && cell.now == 0) {
@@ -95,32 +102,48 @@ static void describe_cell(const ApspView *view, const ApspFrame *frame, Caption 
     }
 }
 
+static void describe_heat(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    caption_add_ramp(caption, words_weight(frame->graph, view->coldest).text,
+                     words("%s+", words_weight(frame->graph, view->hottest).text).text);
+    if (frame->phase != APSP_START) {
+        caption_add_legend(caption, view->shaded ? "xx" : "  ", style_marked(COLOR_CHANGED),
+                           "changed");
+        caption_add_legend(caption, "━━", style_bold(COLOR_PIVOT), "pivot");
+    }
+    if (frame->phase >= APSP_CROSS)
+        caption_add_legend(caption, "──", style_plain(COLOR_ACTIVE), "at work");
+    if (frame->phase == APSP_REST && view->palette == PALETTE_FULL && !view->shaded)
+        caption_add_legend(caption, "  ", style_marked(COLOR_BORDER), "only read");
+    caption_add_legend(caption, "blank:", style_plain(COLOR_MUTED), "no route");
+}
+
+static void describe_table(const ApspView *view, const ApspFrame *frame, Caption *caption) {
+    const char *sample = view->palette == PALETTE_FULL ? "  " : "12";
+    if (frame->phase != APSP_START) {
+        caption_add_legend(caption, sample, apsp_tile_style(view->palette, true), "pivot");
+        if (frame->phase != APSP_PIVOT)
+            caption_add_legend(caption, sample, apsp_tile_style(view->palette, false), "at work");
+        caption_add_legend(caption, sample, style_marked(COLOR_CHANGED), "changed");
+    }
+    if (apsp_changed(frame, view->from, view->to) && view->palette)
+        caption_add_legend(caption, "  ", style_marked(COLOR_GOOD), "the two legs");
+    caption_add_legend(caption, "·", style_plain(COLOR_MUTED), "no route");
+}
+
 static void describe_marks(const ApspView *view, const ApspFrame *frame, Caption *caption) {
-    Canvas canvas = view->window.canvas;
-    bool heat = canvas.surface && !view->window.numbers;
     bool changed = apsp_changed(frame, view->from, view->to);
-    if (heat)
-        caption_add_ramp(caption, words_weight(frame->graph, view->coldest).text,
-                         words("%s+", words_weight(frame->graph, view->hottest).text).text);
     if (view->cycle.count)
         caption_add_legend(caption, "━━", style_plain(COLOR_BAD), "negative cycle");
-    if (canvas.surface && frame->phase != APSP_START) {
-        const char *sample = panes_tinted(canvas) ? "  " : "12";
-        const char *mark =
-            heat && (canvas.surface->ascii || !canvas.surface->palette) ? "xx" : "  ";
-        if (heat)
-            caption_add_legend(caption, "━━", style_bold(COLOR_PIVOT), "pivot");
-        else
-            caption_add_legend(caption, sample, apsp_tile_style(canvas, true), "pivot");
-        if (!heat || panes_tinted(canvas))
-            caption_add_legend(caption, sample, apsp_tile_style(canvas, false), "at work");
-        caption_add_legend(caption, mark, style_marked(COLOR_CHANGED), "changed");
-        if (changed && !heat && canvas.surface->palette)
-            caption_add_legend(caption, "  ", style_marked(COLOR_GOOD), "the two legs");
-    }
-    if (view->old_route.count && view->sketch.map)
-        caption_add_legend(caption, "──", style_plain(COLOR_ACTIVE), "old route");
-    caption_add_legend(caption, heat ? "blank" : "·", style_plain(COLOR_MUTED), "no route");
+    if (view->panes != PANES_SIDE)
+        (view->window.numbers ? describe_table : describe_heat)(view, frame, caption);
+    if (!view->sketch.map || view->cycle.count)
+        return;
+    if (view->old_route.count)
+        caption_add_legend(caption, "──", style_plain(COLOR_ACCENT), "old route");
+    caption_add_legend(caption, "━━", style_plain(changed ? COLOR_CHANGED : COLOR_CURSOR),
+                       changed ? "new route" : "route");
+    if (view->panes == PANES_SIDE && frame->phase != APSP_START)
+        caption_add_legend(caption, "●", style_plain(COLOR_PIVOT), "pivot");
 }
 
 void apsp_describe(const ApspView *view, const ApspFrame *frame, Caption *caption) {

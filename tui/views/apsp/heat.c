@@ -1,4 +1,4 @@
-/* The distance matrix as a heat map. A pixel that covers many cells shows the shortest of them, and
+/* The distance matrix as a heat map. A pixel that covers many cells shows their mean, and
  * is marked if any of them changed. */
 #include <math.h>
 #include <stdlib.h>
@@ -84,22 +84,26 @@ static void read_span(const ApspFrame *frame, int64_t row, Span span, HeatPixel 
     size_t start = (size_t)row * frame->n;
     if (frame->now.wide || frame->before.wide) {
         for (int64_t column = span.first; column < span.end; column++) {
-            pixel->length =
-                within(distances_at(&frame->now, row, column), INT64_MIN, pixel->length);
+            int64_t length = distances_at(&frame->now, row, column);
+            pixel->sum += length == APSP_NO_PATH ? 0 : (double)length;
+            pixel->count += length != APSP_NO_PATH;
             pixel->changed |= apsp_changed(frame, row, column);
         }
         return;
     }
     const int32_t *now = (const int32_t *)frame->now.cells + start;
     const int32_t *before = (const int32_t *)frame->before.cells + start;
-    int32_t shortest = APSP_INFINITY_32, difference = 0;
-#pragma omp simd reduction(min : shortest) reduction(| : difference)
+    int32_t count = 0, difference = 0;
+    float sum = 0;
+#pragma omp simd reduction(+ : sum, count) reduction(| : difference)
     for (int64_t column = span.first; column < span.end; column++) {
-        shortest = now[column] < shortest ? now[column] : shortest;
+        int32_t finite = now[column] < APSP_INFINITY_32;
+        sum += (float)(now[column] & -finite);
+        count += finite;
         difference |= now[column] ^ before[column];
     }
-    if (shortest < APSP_INFINITY_32 && shortest < pixel->length)
-        pixel->length = shortest;
+    pixel->sum += sum;
+    pixel->count += count;
     pixel->changed |= difference != 0;
 }
 
@@ -117,8 +121,7 @@ static bool read_heat(Heat *heat, const ApspFrame *frame, const MatrixWindow *wi
         spans[x] = span_of(window->column, window->scale, x, frame->n);
     for (int y = 0; spans && heat->pixels && y < rows; y++) {
         HeatPixel *line = heat->pixels + y * columns;
-        for (int x = 0; x < columns; x++)
-            line[x].length = APSP_NO_PATH;
+
         Span band = span_of(window->row, window->scale, y, frame->n);
         for (int64_t row = band.first; row < band.end; row++)
             for (int x = 0; x < columns; x++)
@@ -126,6 +129,30 @@ static bool read_heat(Heat *heat, const ApspFrame *frame, const MatrixWindow *wi
     }
     free(spans);
     return heat->pixels;
+}
+
+/* No large area changes its look from phase to phase, or playing would flicker. The pivot's row and
+ * column tell the phase: blue while they work, and grey while all the other tiles do. `in_pivot`
+ * counts the pixel's axes that are the pivot's. */
+static Ink pixel_ink(const ApspView *view, ApspPhase phase, HeatPixel pixel, int in_pivot,
+                     double progress) {
+    double mean = pixel.count ? pixel.sum / pixel.count : 0;
+    double level = (mean - (double)view->coldest) / ((double)view->hottest - (double)view->coldest);
+    Ink ink = pixel.count ? color_ramp(level) : COLOR_BACKGROUND;
+    if (view->hide_changes || phase == APSP_START)
+        return ink;
+    bool tinted = view->palette == PALETTE_FULL && !view->shaded;
+    if (in_pivot == 2)
+        ink = COLOR_PIVOT;
+    else if (tinted && in_pivot && phase == APSP_CROSS)
+        ink = pixel.count ? COLOR_ACTIVE : COLOR_ACTIVE_TINT;
+    else if (tinted && in_pivot && phase == APSP_REST)
+        ink = pixel.count ? color_mix(COLOR_SELECTION, COLOR_TEXT, level) : COLOR_SURFACE;
+    if (!pixel.changed)
+        return ink;
+    Ink changed = color_mix(COLOR_CHANGED, level < 0.5 ? COLOR_BACKGROUND : COLOR_BRIGHT,
+                            fmin(fabs(level - 0.5), 0.5) * 0.7);
+    return color_mix(ink, changed, progress);
 }
 
 static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int y,
@@ -137,22 +164,8 @@ static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int 
     Span columns = span_of(window->column, window->scale, x, frame->n);
     int in_pivot = overlaps(rows, frame->pivot_first, frame->pivot_end) +
                    overlaps(columns, frame->pivot_first, frame->pivot_end);
-    bool active = frame->phase != APSP_START && in_pivot == APSP_REST - (int)frame->phase;
-    bool marks = !view->hide_changes && frame->phase != APSP_START;
-    Ink ink = color_ramp(((double)pixel.length - (double)view->coldest) /
-                         ((double)view->hottest - (double)view->coldest));
-    uint32_t glyph = 0;
-    if (pixel.length == APSP_NO_PATH)
-        ink = marks && active && panes_tinted(canvas) ? apsp_tile_style(canvas, false).background
-                                                      : COLOR_BACKGROUND;
-    else if (marks && !active && canvas.surface->palette)
-        ink = panes_faded(canvas, ink, 0.6);
-    if (marks && in_pivot == 2)
-        ink = color_mix(ink, COLOR_PIVOT, 0.75);
-    if (marks && pixel.changed) {
-        ink = color_mix(ink, COLOR_CHANGED, progress);
-        glyph = 'x';
-    }
+    Ink ink = pixel_ink(view, frame->phase, pixel, in_pivot, progress);
+    uint32_t glyph = pixel.changed && !view->hide_changes ? 'x' : 0;
     if (overlaps(rows, view->from, view->from + 1) && overlaps(columns, view->to, view->to + 1)) {
         ink = COLOR_CURSOR;
         glyph = '@';
@@ -164,7 +177,13 @@ static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int 
             canvas_put(canvas, x * width + part, y, glyph, style_marked(ink));
 }
 
-/* Along the top and the left side: the pivot's columns and rows, and the cursor's. */
+static bool is_blank(Canvas cell) {
+    const Cell *corner = canvas_cell(cell, 0, 0);
+    return corner && corner->glyph == ' ';
+}
+
+/* Along the top and the left side: the pivot's columns and rows, the others that are at work, and
+ * the cursor's. */
 static void draw_margin(const ApspView *view, const ApspFrame *frame, Canvas canvas, bool top) {
     const MatrixWindow *window = &view->window;
     int64_t cursor = top ? view->to : view->from;
@@ -176,6 +195,8 @@ static void draw_margin(const ApspView *view, const ApspFrame *frame, Canvas can
                               : canvas_area(canvas, 0, 1 + pixel / plot_pixel_rows(canvas), 1, 1);
             if (pass == 0 && overlaps(span, frame->pivot_first, frame->pivot_end))
                 canvas_fill(cell, top ? U'━' : U'┃', style_bold(COLOR_PIVOT));
+            else if (pass == 0 && frame->phase >= APSP_CROSS && is_blank(cell))
+                canvas_fill(cell, top ? U'─' : U'│', style_plain(COLOR_ACTIVE));
             if (pass == 1 && overlaps(span, cursor, cursor + 1)) {
                 canvas_put(cell, 0, 0, top ? U'▼' : U'▶', style_bold(COLOR_CURSOR));
                 break;

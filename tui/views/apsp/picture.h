@@ -17,7 +17,8 @@ typedef struct {
 } MatrixWindow;
 
 typedef struct {
-    int64_t length; /* the shortest of the cells that it covers */
+    double sum;     /* of the lengths of the cells that it covers */
+    uint32_t count; /* of those that have a length */
     bool changed;
 } HeatPixel;
 
@@ -41,6 +42,9 @@ typedef struct {
     int digits;               /* that a length is expected to take */
     MatrixWindow window;
     Heat heat;
+    Palette palette; /* of the last drawing, whose surface may be gone */
+    bool shaded;     /* it had no pixels: see plot_pixel */
+    int columns;
 
     int64_t number; /* of the frame that the rest is about */
     ApspChanges changes;
@@ -75,4 +79,4 @@ static inline bool apsp_changed(const ApspFrame *frame, uint32_t from, uint32_t 
 }
 
 /* How the cells of the pivot tile and of the other tiles at work look. */
-Style apsp_tile_style(Canvas canvas, bool pivot);
+Style apsp_tile_style(Palette palette, bool pivot);

@@ -4,13 +4,6 @@
 #include "tui/views/apsp/picture.h"
 #include "tui/views/words.h"
 
-static void draw_weight(ApspView *view, uint32_t edge, Style style) {
-    const Graph *graph = view->map.graph;
-    if (edge != MAP_NOWHERE && graph->weighted)
-        sketch_edge_label(&view->sketch, graph->from[edge], graph->to[edge],
-                          words_weight(graph, graph->weight[edge]).text, style);
-}
-
 /* Draws the first `part` of a route. */
 static void draw_path(ApspView *view, const Route *route, Pen pen, double part) {
     for (size_t hop = 0; hop + 1 < route->count; hop++) {
@@ -19,7 +12,7 @@ static void draw_path(ApspView *view, const Route *route, Pen pen, double part) 
         sketch_line(&view->sketch, from, to, pen, done);
         if (done < 1 || pen.layer < LAYER_STRONG || view->sketch.detail != DETAIL_NAMES)
             continue;
-        draw_weight(view, map_find_edge(&view->map, from, to), style_bold(pen.ink));
+        sketch_weight(&view->sketch, map_find_edge(&view->map, from, to), style_bold(pen.ink));
         sketch_arrow(&view->sketch, from, to, pen.ink);
     }
 }
@@ -36,12 +29,12 @@ static void draw_edges(ApspView *view, const Route *route) {
     Sketch *sketch = &view->sketch;
     for (size_t edge = 0; edge < graph->edge_count; edge += sketch->stride) {
         uint32_t from = graph->from[edge], to = graph->to[edge];
-        sketch_line(sketch, from, to, (Pen){COLOR_BORDER, LAYER_IDLE}, 1);
+        sketch_line(sketch, from, to, sketch_idle_pen(sketch), 1);
         if (!sketch->roomy || on_route(view, route, edge))
             continue;
         if (graph->directed)
             sketch_arrow(sketch, from, to, COLOR_MUTED);
-        draw_weight(view, edge, style_plain(COLOR_MUTED));
+        sketch_weight(sketch, edge, style_plain(COLOR_MUTED));
     }
 }
 
@@ -67,14 +60,6 @@ void apsp_draw_route(ApspView *view, Canvas pane, const ApspFrame *frame, double
     if (!sketch_begin(sketch, inside, &view->map, (SketchOptions){.focus = &focus}))
         return;
     bool changed = apsp_changed(frame, view->from, view->to);
-    if (view->cycle.count) {
-        draw_path(view, &view->cycle, (Pen){COLOR_BAD, LAYER_STRONG}, progress);
-    } else {
-        draw_path(view, &view->route, (Pen){changed ? COLOR_CHANGED : COLOR_CURSOR, LAYER_STRONG},
-                  changed ? progress : 1);
-        draw_path(view, &view->old_route, (Pen){COLOR_ACTIVE, LAYER_PLAIN}, 1);
-    }
-    draw_edges(view, view->cycle.count ? &view->cycle : &view->route);
     for (uint32_t vertex = 0; vertex < frame->n; vertex++)
         sketch_vertex(sketch, vertex, vertex_look(view, frame, vertex));
     ApspCell cell = apsp_explain(frame, view->from, view->to);
@@ -82,5 +67,13 @@ void apsp_draw_route(ApspView *view, Canvas pane, const ApspFrame *frame, double
         sketch_vertex(sketch, cell.via, (VertexLook){COLOR_PIVOT, .named = true});
     sketch_vertex(sketch, view->from, (VertexLook){COLOR_CURSOR, .selected = true});
     sketch_vertex(sketch, view->to, (VertexLook){COLOR_CURSOR, .selected = true});
+    if (view->cycle.count) {
+        draw_path(view, &view->cycle, (Pen){COLOR_BAD, LAYER_STRONG}, progress);
+    } else {
+        draw_path(view, &view->route, (Pen){changed ? COLOR_CHANGED : COLOR_CURSOR, LAYER_STRONG},
+                  changed ? progress : 1);
+        draw_path(view, &view->old_route, (Pen){COLOR_ACCENT, LAYER_PLAIN}, 1);
+    }
+    draw_edges(view, view->cycle.count ? &view->cycle : &view->route);
     sketch_note(sketch, pane);
 }

@@ -14,11 +14,11 @@ typedef struct {
     double progress;
 } Table;
 
-Style apsp_tile_style(Canvas canvas, bool pivot) {
-    Ink ink = pivot ? COLOR_PIVOT : COLOR_ACTIVE;
-    if (panes_tinted(canvas))
-        return style_on(COLOR_BRIGHT, color_mix(COLOR_BACKGROUND, ink, pivot ? 0.5 : 0.36));
-    return (Style){ink, COLOR_KEEP, pivot ? STYLE_BOLD | STYLE_UNDERLINE : STYLE_BOLD};
+Style apsp_tile_style(Palette palette, bool pivot) {
+    if (palette == PALETTE_FULL)
+        return style_on(COLOR_BRIGHT, pivot ? COLOR_PIVOT_TINT : COLOR_ACTIVE_TINT);
+    return (Style){pivot ? COLOR_PIVOT : COLOR_ACTIVE, COLOR_KEEP,
+                   pivot ? STYLE_BOLD | STYLE_UNDERLINE : STYLE_BOLD};
 }
 
 static int heading_width(const ApspView *view, int width) {
@@ -69,7 +69,7 @@ static Style cell_style(const Table *table, Canvas cell, uint32_t from, uint32_t
     bool pivot = apsp_in_pivot(frame, from) && apsp_in_pivot(frame, to);
     Style style = style_on(COLOR_TEXT, COLOR_BACKGROUND);
     if (pivot || apsp_active(frame, from, to))
-        style = apsp_tile_style(cell, pivot);
+        style = apsp_tile_style(cell.surface->palette, pivot);
     else if (panes_tinted(cell) && (apsp_in_pivot(frame, from) || apsp_in_pivot(frame, to)) &&
              frame->phase == APSP_REST)
         style.background = COLOR_SURFACE;
@@ -85,11 +85,7 @@ static Style cell_style(const Table *table, Canvas cell, uint32_t from, uint32_t
     return style;
 }
 
-static void draw_length(const Table *table, Canvas cell, int y, Style style, int64_t length) {
-    const Graph *graph = table->frame->graph;
-    Phrase text = length == APSP_NO_PATH ? words("·") : words_weight(graph, length);
-    if (length == APSP_NO_PATH && cell.surface->palette == PALETTE_FULL)
-        style.foreground = COLOR_MUTED;
+static void draw_length(const Table *table, Canvas cell, int y, Style style, Phrase text) {
     int width = cell.width - 1, digits = table->view->digits;
     if (width > digits + 1)
         width = most(digits + (cell.width - digits) / 2, text_width(cell, text.text));
@@ -100,13 +96,15 @@ static void draw_length(const Table *table, Canvas cell, int y, Style style, int
 static void draw_history(const Table *table, Canvas cell, Style style, ApspCell story) {
     const Graph *graph = table->frame->graph;
     style.attributes &= ~STYLE_BOLD;
-    style.foreground = color_mix(style.foreground, style.background, 0.25);
     Phrase was = words("was %s", words_weight(graph, story.before).text);
-    Phrase via = words("via %s", words_vertex(graph, story.via).text);
-    if (cell.height > 2 && text_width(cell, was.text) < cell.width)
+    Phrase via = words("via %s", map_name(&table->view->map, story.via, cell.width - 5).text);
+    bool was_fits = text_width(cell, was.text) < cell.width;
+    if (cell.height > 2 && was_fits)
         text_fit(cell, 0, 0, cell.width, ALIGN_CENTER, style, was.text);
-    if (story.shortened && cell.width >= 5)
+    if (story.shortened && cell.width > 5 && text_width(cell, via.text) < cell.width)
         text_fit(cell, 0, cell.height - 1, cell.width, ALIGN_CENTER, style, via.text);
+    else if (cell.height == 2 && story.before != APSP_NO_PATH)
+        draw_length(table, cell, 1, style, words("(%s)", words_weight(graph, story.before).text));
 }
 
 static void draw_cell(const Table *table, Canvas cell, uint32_t from, uint32_t to) {
@@ -117,8 +115,11 @@ static void draw_cell(const Table *table, Canvas cell, uint32_t from, uint32_t t
     blank.attributes &= ~STYLE_UNDERLINE;
     canvas_fill(cell, ' ', blank);
     style.attributes |= changed ? STYLE_BOLD : 0;
+    int64_t length = distances_at(arrived ? &frame->now : &frame->before, from, to);
+    if (length == APSP_NO_PATH && panes_tinted(cell))
+        style.foreground = COLOR_MUTED;
     draw_length(table, cell, (cell.height - 1) / 2, style,
-                distances_at(arrived ? &frame->now : &frame->before, from, to));
+                length == APSP_NO_PATH ? words("·") : words_weight(frame->graph, length));
     if (changed && arrived && cell.height > 1 && !table->view->hide_changes)
         draw_history(table, cell, style, apsp_explain(frame, from, to));
 }
@@ -154,13 +155,10 @@ static void draw_heading(const Table *table, Canvas field, uint32_t vertex, bool
         style = (Style){COLOR_PIVOT, COLOR_KEEP, STYLE_BOLD | STYLE_STANDOUT};
     else if (selected)
         style = style_bold(COLOR_CURSOR);
-    Phrase name = words_vertex(table->frame->graph, vertex);
-    const char *shown = name.text;
-    Phrase start = words_start(shown, field.width);
-    int width = text_width(field, shown);
-    /* Numbers in a row differ at their ends, and names at their starts. */
-    shown = table->frame->graph->names ? start.text : shown + most(width - field.width, 0);
-    text_draw(field, most(field.width - width, 0), 0, style, shown);
+    Phrase name = map_name(&table->view->map, vertex, field.width);
+    /* Numbers in a row differ at their ends. */
+    int excess = text_width(field, name.text) - field.width;
+    text_draw(field, table->view->map.numbered ? -excess : most(-excess, 0), 0, style, name.text);
 }
 
 static void draw_rules(const MatrixWindow *window, const ApspFrame *frame) {

@@ -114,7 +114,7 @@ static int matrix_width(const ApspView *view, Canvas canvas, const ApspFrame *fr
 static void draw_matrix(ApspView *view, Canvas pane, const ApspFrame *frame, double progress) {
     Canvas inside = canvas_inset(pane, 1, 1);
     bool fits = apsp_table_width(view, frame, inside.width, inside.height);
-    view->zoom = (int)within(view->zoom, -fits, fits ? 0 : view->zoom);
+    view->zoom = fits ? least(view->zoom, 0) : most(view->zoom, 0);
     double scale = apsp_heat_fit(inside, frame->n);
     if (view->zoom > 0)
         scale = pow(2, round(log2(scale)) + view->zoom);
@@ -135,6 +135,9 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     double progress = plot_ease(scene->progress);
     Panes panes = panes_split(canvas, view->panes, matrix_width(view, canvas, &frame));
     view->window.canvas = (Canvas){0};
+    view->palette = canvas.surface->palette;
+    view->shaded = plot_pixel_rows(canvas) == 1;
+    view->columns = canvas.width;
     if (panes.main.width)
         draw_matrix(view, panes.main, &frame, progress);
     apsp_draw_route(view, panes.side, &frame, progress);

@@ -3,19 +3,33 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "tui/canvas/text.h"
 #include "tui/views/panes.h"
-#include "tui/views/words.h"
 
-enum { MOST_ZOOM = 12, NAMES_MEASURED = 4096 };
+enum { MOST_ZOOM = 12 };
 
-static int name_length(const Graph *graph, uint32_t vertex) {
-    Phrase name = words_vertex(graph, vertex);
-    int length = 0;
-    for (const char *text = name.text; *text; length++)
-        text_next(&text);
-    return length;
+static void measure_names(GraphMap *map) {
+    const Graph *graph = map->graph;
+    Phrase first = words_vertex(graph, 0);
+    map->numbered = true;
+    map->shared = strlen(first.text);
+    uint32_t step = graph->names ? 1 : graph->vertex_count - 1 + (graph->vertex_count == 1);
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex += step) {
+        Phrase name = words_vertex(graph, vertex);
+        map->name_length = most(map->name_length, words_length(name.text));
+        map->numbered &= !name.text[strspn(name.text, "0123456789")];
+        while (map->shared && (strncmp(name.text, first.text, map->shared) != 0 ||
+                               !name.text[map->shared] || (name.text[map->shared] & 0xc0) == 0x80))
+            map->shared--;
+    }
+}
+
+Phrase map_name(const GraphMap *map, uint32_t vertex, int length) {
+    Phrase name = words_vertex(map->graph, vertex);
+    if (map->numbered || words_length(name.text) <= length)
+        return name;
+    return words_start(name.text + map->shared, length);
 }
 
 bool map_open(GraphMap *map, const Graph *graph) {
@@ -23,8 +37,7 @@ bool map_open(GraphMap *map, const Graph *graph) {
     if (!graph || !graph->vertex_count)
         return false;
     uint32_t count = graph->vertex_count;
-    for (uint32_t vertex = 0; vertex < count; vertex += 1 + count / NAMES_MEASURED)
-        map->name_length = most(map->name_length, name_length(graph, vertex));
+    measure_names(map);
     map->home = calloc(count, sizeof *map->home);
     LayoutGraph plain = {count, graph->edge_count, graph->from, graph->to, graph->x, graph->y};
     return map->home && layout_graph(&plain, map->home, &map->extent);

@@ -3,12 +3,15 @@
 
 #include "graphs/graph.h"
 #include "graphs/layout.h"
+#include "tui/views/words.h"
 
 typedef struct {
     const Graph *graph;
     LayoutPoint *home; /* of each vertex */
     LayoutPoint extent;
     int name_length; /* of the longest name, in characters */
+    bool numbered;   /* the names are numbers */
+    size_t shared;   /* bytes that every name starts with */
     int zoom;        /* 0 shows it all */
     LayoutPoint center;
 } GraphMap;
@@ -19,10 +22,14 @@ typedef struct {
 bool map_open(GraphMap *map, const Graph *graph);
 void map_close(GraphMap *map);
 
+/* A name cut to `length` characters, losing first what all names start with. Numbers stay whole. */
+Phrase map_name(const GraphMap *map, uint32_t vertex, int length);
+
 double map_magnification(const GraphMap *map);
 /* Zooms in by `steps`, or out, around `focus`. */
 void map_zoom(GraphMap *map, int steps, LayoutPoint focus);
 
+/* The point `amount` of the way from one to another. */
 LayoutPoint map_between(LayoutPoint from, LayoutPoint to, double amount);
 LayoutPoint map_edge_middle(const GraphMap *map, size_t edge);
 

@@ -8,9 +8,9 @@
 #include "tui/canvas/text.h"
 #include "tui/views/graph/sketch.h"
 #include "tui/views/panes.h"
-#include "tui/views/words.h"
 
 enum { EDGES_ALWAYS_DRAWN = 300, EDGES_MEASURED = 4096, FARTHEST_NUDGE = 4 };
+enum { SHORTEST_NAME = 3, SHORTEST_EDGE = 4 }; /* in cells */
 
 #define MOST_STRETCH 1.7
 
@@ -22,7 +22,13 @@ static float pan(float center, float focus, double size, float extent) {
     return fminf(fmaxf(center, size / 2), extent - size / 2);
 }
 
-static void project(Sketch *sketch, GraphMap *map, SketchOptions options, int margin) {
+typedef struct {
+    LayoutPoint center;
+    double scale_x, scale_y;
+} Projection;
+
+static Projection fit(const Sketch *sketch, const GraphMap *map, SketchOptions options,
+                      int margin) {
     Canvas canvas = sketch->canvas;
     double width = most(canvas.width - 1 - 2 * margin, 1) * DOT_COLUMNS;
     double height = most(canvas.height - (canvas.height > 20 ? 3 : 1), 1) * DOT_ROWS;
@@ -34,13 +40,17 @@ static void project(Sketch *sketch, GraphMap *map, SketchOptions options, int ma
     if (options.focus) {
         center.x = pan(map->center.x, options.focus->x, width / scale_x, map->extent.x);
         center.y = pan(map->center.y, options.focus->y, height / scale_y, map->extent.y);
-        map->center = center;
     }
-    const LayoutPoint *points = options.points ? options.points : map->home;
-    for (uint32_t vertex = 0; vertex < map->graph->vertex_count; vertex++)
-        sketch->spots[vertex] =
-            (Spot){(points[vertex].x - center.x) * scale_x + canvas.width * DOT_COLUMNS / 2.0,
-                   (points[vertex].y - center.y) * scale_y + canvas.height * DOT_ROWS / 2.0};
+    return (Projection){center, scale_x, scale_y};
+}
+
+static void project(const Sketch *sketch, Projection projection, const LayoutPoint *points,
+                    Spot *spots) {
+    for (uint32_t vertex = 0; vertex < sketch->map->graph->vertex_count; vertex++)
+        spots[vertex] = (Spot){(points[vertex].x - projection.center.x) * projection.scale_x +
+                                   sketch->canvas.width * DOT_COLUMNS / 2.0,
+                               (points[vertex].y - projection.center.y) * projection.scale_y +
+                                   sketch->canvas.height * DOT_ROWS / 2.0};
 }
 
 static bool in_sight(const Sketch *sketch, Spot spot) {
@@ -54,12 +64,29 @@ static void choose_detail(Sketch *sketch, int suffix_length) {
     for (uint32_t vertex = 0; vertex < map->graph->vertex_count; vertex++)
         visible += in_sight(sketch, sketch->spots[vertex]);
     double room = sketch->canvas.width * sketch->canvas.height / fmax(visible, 1);
-    int shortest = least(map->name_length, map->graph->names ? 3 : 9);
+    int shortest = map->numbered ? map->name_length : least(map->name_length, SHORTEST_NAME);
     sketch->detail = room >= 3.5 * (shortest + suffix_length + 2) + visible / 8 ? DETAIL_NAMES
                      : room >= 6                                                ? DETAIL_DISCS
                                                                                 : DETAIL_DOTS;
     sketch->name_length = (int)within((int64_t)room / 6, shortest, map->name_length);
     sketch->padding = room >= 9 * (sketch->name_length + suffix_length + 2);
+}
+
+/* Cuts the names at the ends of level edges, so that some of the edge shows between them. */
+static void shorten_names(Sketch *sketch, int suffix_length) {
+    const GraphMap *map = sketch->map;
+    const Graph *graph = map->graph;
+    memset(sketch->lengths, sketch->name_length, graph->vertex_count);
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        uint32_t ends[2] = {graph->from[edge], graph->to[edge]};
+        Spot a = sketch->spots[ends[0]], b = sketch->spots[ends[1]];
+        if (!in_sight(sketch, a) || !in_sight(sketch, b) || fabsf(a.y - b.y) >= DOT_ROWS)
+            continue;
+        int room = (int)fabsf(a.x - b.x) / DOT_COLUMNS - SHORTEST_EDGE - suffix_length;
+        sketch->padding &= room >= sketch->name_length + 2;
+        for (int end = 0; end < 2; end++)
+            sketch->lengths[ends[end]] = within(room, SHORTEST_NAME, sketch->lengths[ends[end]]);
+    }
 }
 
 /* Thins the edges until their ink would cover a part of the canvas, and not all of it. */
@@ -106,20 +133,36 @@ static void nudge(Sketch *sketch, int *x, int *y, int width) {
 }
 
 /* Moves vertices to the middles of cells, so that lines meet them squarely. */
-static void settle(Sketch *sketch, SketchOptions options) {
-    const Graph *graph = sketch->map->graph;
-    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++) {
-        Spot *spot = &sketch->spots[vertex];
-        if (!in_sight(sketch, *spot))
+static void settle(Sketch *sketch, Spot *spots, int suffix_length) {
+    for (uint32_t vertex = 0; vertex < sketch->map->graph->vertex_count; vertex++) {
+        Spot *spot = &spots[vertex];
+        if (sketch->detail == DETAIL_DOTS || !in_sight(sketch, *spot))
             continue;
         int x = (int)spot->x / DOT_COLUMNS, y = (int)spot->y / DOT_ROWS;
-        if (sketch->detail == DETAIL_NAMES && !options.overlap) {
-            Phrase name = words_start(words_vertex(graph, vertex).text, sketch->name_length);
-            int width = text_width(sketch->canvas, name.text) + options.suffix_length;
+        if (sketch->detail == DETAIL_NAMES) {
+            Phrase name = map_name(sketch->map, vertex, sketch->lengths[vertex]);
+            int width = text_width(sketch->canvas, name.text) + suffix_length;
             nudge(sketch, &x, &y, most(width + 2 * sketch->padding, 1));
         }
         *spot = (Spot){(x + 0.5) * DOT_COLUMNS - 0.25, (y + 0.5) * DOT_ROWS - 0.25};
     }
+    memset(sketch->layers, LAYER_EMPTY, (size_t)sketch->canvas.width * sketch->canvas.height);
+}
+
+/* Takes the vertices back along their way from where they started. */
+static void rewind_spots(Sketch *sketch, Projection projection, SketchOptions options) {
+    uint32_t count = sketch->map->graph->vertex_count;
+    Spot *spots = calloc(count, sizeof *spots);
+    if (!spots)
+        return;
+    project(sketch, projection, options.start, spots);
+    settle(sketch, spots, options.suffix_length);
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        Spot end = sketch->spots[options.into ? options.into[vertex] : vertex];
+        spots[vertex] = spot_between(spots[vertex], end, options.progress);
+    }
+    free(sketch->spots);
+    sketch->spots = spots;
 }
 
 bool sketch_begin(Sketch *sketch, Canvas canvas, GraphMap *map, SketchOptions options) {
@@ -127,24 +170,35 @@ bool sketch_begin(Sketch *sketch, Canvas canvas, GraphMap *map, SketchOptions op
     if (canvas.width < 1 || canvas.height < 1)
         return false;
     sketch->spots = calloc(map->graph->vertex_count, sizeof *sketch->spots);
+    sketch->lengths = calloc(map->graph->vertex_count, 1);
     sketch->layers = calloc(canvas.width, canvas.height);
-    if (!sketch->spots || !sketch->layers)
+    if (!sketch->spots || !sketch->lengths || !sketch->layers)
         return false;
     sketch->map = map;
     sketch->canvas = canvas;
-    project(sketch, map, options, 1);
+    sketch->zoomed = options.focus && map->zoom;
+    const LayoutPoint *points = options.points ? options.points : map->home;
+    Projection projection = fit(sketch, map, options, 1);
+    project(sketch, projection, points, sketch->spots);
     choose_detail(sketch, options.suffix_length);
-    if (sketch->detail == DETAIL_NAMES)
-        project(sketch, map, options,
-                1 + sketch->padding + (sketch->name_length + options.suffix_length) / 2);
+    if (sketch->detail == DETAIL_NAMES) {
+        int margin = 1 + sketch->padding + (sketch->name_length + options.suffix_length) / 2;
+        projection = fit(sketch, map, options, margin);
+        project(sketch, projection, points, sketch->spots);
+        shorten_names(sketch, options.suffix_length);
+    }
+    if (options.focus)
+        map->center = projection.center;
     choose_stride(sketch);
-    if (sketch->detail != DETAIL_DOTS)
-        settle(sketch, options);
+    settle(sketch, sketch->spots, options.suffix_length);
+    if (options.start && options.progress < 1)
+        rewind_spots(sketch, projection, options);
     return true;
 }
 
 void sketch_free(Sketch *sketch) {
     free(sketch->spots);
+    free(sketch->lengths);
     free(sketch->layers);
     *sketch = (Sketch){0};
 }
@@ -152,8 +206,8 @@ void sketch_free(Sketch *sketch) {
 void sketch_note(const Sketch *sketch, Canvas frame) {
     Phrase note = {""};
     if (sketch->stride > 1)
-        SAY(note.text, " 1 edge in %zu drawn ", sketch->stride);
-    if (sketch->map->zoom)
+        SAY(note.text, " edges thinned %zu:1 ", sketch->stride);
+    if (sketch->zoomed)
         SAY(note.text, " ×%.2g ", round(map_magnification(sketch->map) * 10) / 10);
     int x = frame.width - 2 - text_width(frame, note.text);
     if (x > 0)

@@ -7,17 +7,14 @@
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 #include "tui/views/panes.h"
-#include "tui/views/words.h"
+
+enum { LONGEST_SHAFT = 64 }; /* in dots */
 
 static bool find(const Sketch *sketch, uint32_t vertex, Spot *spot) {
     if (vertex >= sketch->map->graph->vertex_count)
         return false;
     *spot = sketch->spots[vertex];
     return isfinite(spot->x + spot->y);
-}
-
-static Spot along(Spot a, Spot b, double part) {
-    return (Spot){between(a.x, b.x, part), between(a.y, b.y, part)};
 }
 
 static int column_of(Spot spot) {
@@ -65,10 +62,12 @@ static void limit_steps(double start, double step, double size, double *first, d
     *last = fmin(*last, ceil(fmax(enter, leave)));
 }
 
-void sketch_line(Sketch *sketch, uint32_t from, uint32_t to, Pen pen, double part) {
-    Spot a, b;
-    if (!find(sketch, from, &a) || !find(sketch, to, &b) || part <= 0)
-        return;
+Pen sketch_idle_pen(const Sketch *sketch) {
+    double strength = sketch->detail == DETAIL_NAMES ? 0.4 : 0;
+    return (Pen){color_mix(COLOR_BORDER, COLOR_MUTED, strength), LAYER_IDLE};
+}
+
+static void draw_line(Sketch *sketch, Spot a, Spot b, Pen pen, double part) {
     const Surface *surface = sketch->canvas.surface;
     double dx = b.x - a.x, dy = b.y - a.y;
     double steps = ceil(surface->ascii ? fmax(fabs(dx) / DOT_COLUMNS, fabs(dy) / DOT_ROWS)
@@ -80,18 +79,36 @@ void sketch_line(Sketch *sketch, uint32_t from, uint32_t to, Pen pen, double par
     if (!(first <= last))
         return;
     bool dotted = pen.layer == LAYER_IDLE && !surface->ascii && !surface->palette;
-    bool thick = !surface->ascii && pen.layer >= LAYER_STRONG && sketch->detail == DETAIL_NAMES;
+    bool thick = !surface->ascii && pen.layer >= LAYER_STRONG && sketch->detail != DETAIL_DOTS;
     bool flat = fabs(dx) > fabs(dy);
     uint32_t stroke = ascii_stroke(sketch, pen.layer, dx, dy);
     for (int step = (int)first; step <= (int)last; step += dotted ? 3 : 1) {
-        Spot spot = along(a, b, step / steps);
+        Spot spot = spot_between(a, b, step / steps);
         put_dot(sketch, spot, pen, stroke);
         if (thick)
             put_dot(sketch, (Spot){spot.x + !flat, spot.y + flat}, pen, stroke);
     }
 }
 
-/* Writes a label around a spot, unless that would cover another or a vertex. */
+void sketch_line(Sketch *sketch, uint32_t from, uint32_t to, Pen pen, double part) {
+    Spot a, b;
+    if (part > 0 && find(sketch, from, &a) && find(sketch, to, &b))
+        draw_line(sketch, a, b, pen, part);
+}
+
+void sketch_swing(Sketch *sketch, uint32_t from, uint32_t old, uint32_t to, Pen pen, double part) {
+    Spot a, b, c;
+    if (find(sketch, from, &a) && find(sketch, old, &b) && find(sketch, to, &c))
+        draw_line(sketch, a, spot_between(b, c, part), pen, 1);
+}
+
+static bool is_digit(const Sketch *sketch, int x, int y) {
+    const Cell *cell = canvas_cell(sketch->canvas, x, y);
+    return cell && cell->glyph >= '0' && cell->glyph <= '9';
+}
+
+/* Writes a label around a spot, unless that would cover another or a vertex, or join two numbers.
+ */
 static bool put_label(Sketch *sketch, Spot spot, const char *text, Style style, int gap) {
     int width = text_width(sketch->canvas, text);
     int left = column_of(spot) - (width - 1) / 2, y = row_of(spot);
@@ -100,6 +117,9 @@ static bool put_label(Sketch *sketch, Spot spot, const char *text, Style style, 
         if (!layer || *layer >= LAYER_LABEL)
             return false;
     }
+    if (strpbrk(text, "0123456789") &&
+        (is_digit(sketch, left - 1, y) || is_digit(sketch, left + width, y)))
+        return false;
     memset(layer_at(sketch, left, y), LAYER_LABEL, width);
     text_draw(sketch->canvas, left, y, style, text);
     return true;
@@ -110,11 +130,14 @@ void sketch_arrow(Sketch *sketch, uint32_t from, uint32_t to, Ink ink) {
     Spot a, b;
     if (!find(sketch, from, &a) || !find(sketch, to, &b) || sketch->detail == DETAIL_DOTS)
         return;
-    double length = hypotf(b.x - a.x, b.y - a.y), turn = atan2f(b.y - a.y, b.x - a.x) / M_PI + 1;
+    double length = hypotf(b.x - a.x, b.y - a.y) + 1e-3,
+           turn = atan2f(b.y - a.y, b.x - a.x) / M_PI + 1;
     long head = sketch->canvas.surface->ascii ? 2 * lround(turn * 2) : lround(turn * 4);
-    int nearest = (int)fmax(3, fmin(length / 5, 9));
-    for (int back = nearest; back < length * 0.6 && back < 40; back++)
-        if (put_label(sketch, along(b, a, back / length), heads[head % 8], style_bold(ink), 0))
+    static const double places[] = {0.7, 0.76, 0.64, 0.82, 0.58, 0.88, 0.52, 0.46};
+    /* On a long edge, which may start out of sight, it stays near its end. */
+    a = spot_between(b, a, fmin(LONGEST_SHAFT / length, 1));
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (put_label(sketch, spot_between(a, b, places[i]), heads[head % 8], style_bold(ink), 0))
             return;
 }
 
@@ -125,8 +148,15 @@ void sketch_edge_label(Sketch *sketch, uint32_t from, uint32_t to, const char *t
         return;
     for (int gap = 1; gap >= 0; gap--)
         for (size_t i = 0; i < sizeof places / sizeof *places; i++)
-            if (put_label(sketch, along(a, b, places[i]), text, style, gap))
+            if (put_label(sketch, spot_between(a, b, places[i]), text, style, gap))
                 return;
+}
+
+void sketch_weight(Sketch *sketch, uint32_t edge, Style style) {
+    const Graph *graph = sketch->map->graph;
+    if (edge < graph->edge_count && graph->weighted)
+        sketch_edge_label(sketch, graph->from[edge], graph->to[edge],
+                          words_weight(graph, graph->weight[edge]).text, style);
 }
 
 static bool find_corners(const Sketch *sketch, const uint32_t corners[3], Spot spots[3]) {
@@ -148,31 +178,53 @@ void sketch_fill(Sketch *sketch, const uint32_t corners[3], Ink ink) {
             left = fmin(left, x);
             right = fmax(right, x);
         }
-        if (left < right)
-            canvas_tint(canvas_area(sketch->canvas, (int)lround(left), y,
-                                    (int)(lround(right) - lround(left)), 1),
-                        ink);
+        int end = (int)lround(fmax(fmin(right, sketch->canvas.width), 0));
+        for (int x = (int)lround(fmin(fmax(left, 0), end)); x < end; x++)
+            if (*layer_at(sketch, x, y) != LAYER_VERTEX)
+                canvas_tint(canvas_area(sketch->canvas, x, y, 1, 1), ink);
     }
 }
 
-void sketch_mark(Sketch *sketch, const uint32_t corners[3], uint32_t glyph, Ink ink) {
+void sketch_mark(Sketch *sketch, const uint32_t corners[3], const char *mark, Ink ink) {
     Spot spots[3];
-    char text[8] = "";
-    text_append(text, sizeof text, glyph);
+
     if (find_corners(sketch, corners, spots))
-        put_label(sketch, along(along(spots[0], spots[1], 0.5), spots[2], 1 / 3.0), text,
-                  style_bold(ink), 0);
+        put_label(sketch, spot_between(spot_between(spots[0], spots[1], 0.5), spots[2], 1 / 3.0),
+                  mark, style_bold(ink), 0);
+}
+
+/* In a crowd a name stands above its vertex, or wherever near it no other name is. */
+static int row_beside(const Sketch *sketch, int left, int width, int row) {
+    static const int offsets[] = {-1, 1, -2, 2};
+    for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
+        bool vacant = layer_at(sketch, 0, row + offsets[i]);
+        for (int x = left - 1; vacant && x <= left + width; x++) {
+            const uint8_t *layer = layer_at(sketch, x, row + offsets[i]);
+            vacant = !layer || *layer < LAYER_VERTEX;
+        }
+        if (vacant)
+            return row + offsets[i];
+    }
+    return row;
 }
 
 static void put_name(Sketch *sketch, uint32_t vertex, Spot spot, VertexLook look) {
     Canvas canvas = sketch->canvas;
     Phrase name = words_vertex(sketch->map->graph, vertex);
     if (sketch->detail == DETAIL_NAMES)
-        name = words_start(name.text, sketch->name_length);
+        name = map_name(sketch->map, vertex, sketch->lengths[vertex]);
     SAY(name.text, "%s", look.suffix ? look.suffix : "");
     int padding = sketch->detail == DETAIL_NAMES ? sketch->padding : 0;
     int width = text_width(canvas, name.text) + 2 * padding, y = row_of(spot);
-    int left = (int)within(column_of(spot) - (width - 1) / 2, 0, canvas.width - width);
+    int left = (int)within(column_of(spot) - (width - 1) / 2, look.selected,
+                           canvas.width - width - look.selected);
+    if (sketch->detail != DETAIL_NAMES) {
+        uint8_t *layer = layer_at(sketch, column_of(spot), y);
+        if (*layer < LAYER_VERTEX)
+            canvas_put(canvas, column_of(spot), y, U'◆', style_bold(look.ink));
+        *layer = LAYER_VERTEX;
+        y = row_beside(sketch, left, width, y);
+    }
     Style style = style_marked(look.ink);
     if (look.quiet)
         style = style_on(look.ink, panes_tinted(canvas) ? COLOR_SELECTION : COLOR_BACKGROUND);

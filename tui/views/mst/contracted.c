@@ -1,0 +1,139 @@
+/* The contracted graph, where a colour is one vertex, with the colours' choices and pointers. Under
+ * it, if there is room, what each round has added to the forest. */
+#include "tui/canvas/text.h"
+#include "tui/views/mst/picture.h"
+
+enum { LEAST_PICTURE = 20, ROUNDS_LISTED = 6, ROUNDS_WIDTH = 36 };
+
+static bool has_pointers(const MstFrame *frame) {
+    return frame->phase >= MST_HOOK && frame->phase <= MST_RECOLOR;
+}
+
+static void draw_colors(MstView *view, const MstFrame *frame, const Groups *groups,
+                        double progress) {
+    uint32_t selected = groups->root[view->vertex];
+    for (uint32_t i = 0; i <= frame->graph->vertex_count; i++) {
+        bool last = i == frame->graph->vertex_count;
+        uint32_t root = last ? selected : i;
+        bool crowned = has_pointers(frame) && frame->now.parent[root] == root;
+        if (groups->size[root])
+            sketch_vertex(&view->contracted_sketch, root,
+                          (VertexLook){mst_ink(view, root, progress), .selected = last,
+                                       .suffix = crowned ? "★" : NULL});
+    }
+}
+
+static void draw_pointer(MstView *view, const MstFrame *frame, uint32_t root, double progress) {
+    Sketch *sketch = &view->contracted_sketch;
+    uint32_t old = frame->before.parent[root], parent = frame->now.parent[root];
+    Pen pen = {mst_ink(view, root, progress), LAYER_STRONG};
+    if (parent == root)
+        return;
+    if (parent != old)
+        pen = frame->phase == MST_HOOK ? MST_TAKEN : (Pen){COLOR_CHANGED, LAYER_TOP};
+    if (frame->phase == MST_HOOK)
+        sketch_line(sketch, root, parent, MST_CHOSEN, 1 - progress);
+    sketch_swing(sketch, root, frame->phase == MST_HOOK ? root : old, parent, pen, progress);
+    if ((progress == 1 || parent == old) && sketch->detail == DETAIL_NAMES)
+        sketch_arrow(sketch, root, parent, pen.ink);
+}
+
+static void draw_choice(MstView *view, const MstFrame *frame, uint32_t root, double progress) {
+    Sketch *sketch = &view->contracted_sketch;
+    uint32_t edge = frame->now.color_edge[root];
+    if (edge == MST_NONE)
+        return;
+    const uint32_t *ends = &frame->now.edge_colors[2 * edge];
+    uint32_t other = ends[0] == root ? ends[1] : ends[0];
+    sketch_line(sketch, root, other, MST_CHOSEN, progress);
+    if (progress == 1 && sketch->detail == DETAIL_NAMES)
+        sketch_arrow(sketch, root, other, MST_CHOSEN.ink);
+}
+
+static void draw_links(MstView *view, const MstFrame *frame, const Groups *groups) {
+    Sketch *sketch = &view->contracted_sketch;
+    const Graph *graph = frame->graph;
+    size_t cells = (size_t)sketch->canvas.width * sketch->canvas.height;
+    bool labelled = sketch->detail == DETAIL_NAMES && graph->weighted && !has_pointers(frame) &&
+                    groups->link_count * 16 <= cells;
+    sketch->stride = 1 + groups->link_count / (2 * cells);
+    for (size_t i = 0; i < groups->link_count; i += sketch->stride) {
+        Link link = groups->links[i];
+        Pen pen = sketch_idle_pen(sketch);
+        bool chosen =
+            frame->phase == MST_COLOR_EDGE && (frame->now.color_edge[link.from] == link.lightest ||
+                                               frame->now.color_edge[link.to] == link.lightest);
+        if (has_pointers(frame))
+            pen.ink = panes_faded(sketch->canvas, COLOR_BORDER, 0.7);
+        sketch_line(sketch, link.from, link.to, pen, 1);
+        if (labelled)
+            sketch_edge_label(sketch, link.from, link.to,
+                              words_weight(graph, graph->weight[link.lightest]).text,
+                              chosen ? style_bold(MST_CHOSEN.ink) : style_plain(COLOR_MUTED));
+    }
+}
+
+static void draw_round(Canvas line, Style style, const char *const fields[4]) {
+    static const int widths[] = {5, 9, 9};
+    for (int i = 0; i < 4; i++) {
+        Canvas field = canvas_cut_left(&line, i < 3 ? widths[i] : least(line.width, 14));
+        text_fit(field, 0, 0, field.width, ALIGN_RIGHT, style, fields[i]);
+    }
+}
+
+static void draw_rounds(Canvas canvas, const MstFrame *frame) {
+    const Graph *graph = frame->graph;
+    int64_t last = frame->frame->launch.round - (frame->phase < MST_HOOK);
+    int64_t rows = least(canvas.height - 1, ROUNDS_LISTED),
+            first = within(last - rows + 1, 0, last);
+    uint32_t edges[ROUNDS_LISTED] = {0}, trees = graph->vertex_count;
+    WeightSum weights[ROUNDS_LISTED] = {0};
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        int64_t round = frame->now.forest[edge];
+        trees -= round && round < first;
+        if (round && round >= first && round <= last) {
+            edges[round - first]++;
+            weights[round - first] += graph->weight[edge];
+        }
+    }
+    draw_round(canvas_cut_top(&canvas, 1), style_plain(COLOR_MUTED),
+               (const char *[]){"round", "trees", "edges", "weight"});
+    for (int64_t round = first; round <= last || round == 0; round++) {
+        trees -= edges[round - first];
+        Phrase added = words("+%s", text_count(edges[round - first]).text);
+        draw_round(canvas_cut_top(&canvas, 1),
+                   round == last ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_TEXT),
+                   (const char *[]){
+                       text_count(round).text, text_count(trees).text, round ? added.text : "",
+                       round ? words_weight(graph, (int64_t)weights[round - first]).text : ""});
+    }
+}
+
+/* The colours at least halve in each round, which bounds the rows. */
+static int rows_for_rounds(Canvas pane, uint32_t vertices) {
+    int rounds = least(32 - __builtin_clz(vertices), ROUNDS_LISTED);
+    return pane.width >= ROUNDS_WIDTH && pane.height - rounds - 3 >= LEAST_PICTURE ? rounds + 3 : 0;
+}
+
+void mst_draw_contracted(MstView *view, Canvas pane, const MstFrame *frame, double progress) {
+    Sketch *sketch = &view->contracted_sketch;
+    Canvas rounds = canvas_cut_bottom(&pane, rows_for_rounds(pane, frame->graph->vertex_count));
+    if (rounds.height)
+        draw_rounds(canvas_inset(panes_frame(rounds, "rounds", NULL), 1, 0), frame);
+    bool merging = frame->phase == MST_CONTRACT && progress < 1;
+    const Groups *groups = merging ? &view->not_contracted : &view->contracted;
+    SketchOptions options = {view->contracted.center, .suffix_length = 1,
+                             .start = merging ? groups->center : NULL,
+                             .into = view->contracted.root, .progress = progress};
+    Phrase title = words("contracted: %s", words_count(groups->count, "colour", "colours").text);
+    if (!sketch_begin(sketch, panes_frame(pane, title.text, NULL), &view->map, options))
+        return;
+    draw_colors(view, frame, groups, progress);
+    for (uint32_t root = 0; root < frame->graph->vertex_count; root++)
+        if (groups->size[root] && has_pointers(frame))
+            draw_pointer(view, frame, root, progress);
+        else if (groups->size[root] && frame->phase == MST_COLOR_EDGE)
+            draw_choice(view, frame, root, progress);
+    draw_links(view, frame, groups);
+    sketch_note(sketch, pane);
+}

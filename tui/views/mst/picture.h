@@ -1,0 +1,45 @@
+/* What the parts of the Borůvka view share. */
+#pragma once
+
+#include "engine/mst/explain.h"
+#include "tui/views/graph/sketch.h"
+#include "tui/views/mst/groups.h"
+#include "tui/views/panes.h"
+
+typedef struct {
+    GraphMap map;
+    Sketch sketch, contracted_sketch;
+    PaneChoice panes;
+    bool following, at_home; /* colours do not draw together */
+    uint32_t vertex;         /* the cursor */
+
+    int64_t number; /* of the frame that the rest is about */
+    MstTotals totals;
+    Groups now, before;                /* by the colours of the vertices */
+    Groups contracted, not_contracted; /* by those of the edges' ends: now and before */
+    uint32_t *scratch;                 /* an entry for each vertex */
+} MstView;
+
+void mst_draw_graph(MstView *view, Canvas pane, const MstFrame *frame, double progress);
+void mst_draw_contracted(MstView *view, Canvas pane, const MstFrame *frame, double progress);
+void mst_describe(const MstView *view, const MstFrame *frame, Caption *caption);
+
+/* The marks on edges. */
+#define MST_CANDIDATE ((Pen){COLOR_WARNING, LAYER_PLAIN})
+#define MST_CHOSEN ((Pen){COLOR_WARNING, LAYER_TOP})
+#define MST_TAKEN ((Pen){COLOR_BRIGHT, LAYER_TOP})
+
+/* A vertex's colour, on the way from what it was. */
+static inline Ink mst_ink(const MstView *view, uint32_t vertex, double progress) {
+    return color_mix(groups_ink(&view->before, vertex), groups_ink(&view->now, vertex), progress);
+}
+
+static inline bool mst_inner(const MstBuffers *buffers, size_t edge) {
+    return buffers->edge_colors[2 * edge] == buffers->edge_colors[2 * edge + 1];
+}
+
+/* Whether this launch found the edge inside a colour, and the forest does not hold it. */
+static inline bool mst_dropped(const MstFrame *frame, size_t edge) {
+    return mst_inner(&frame->now, edge) && !mst_inner(&frame->before, edge) &&
+           !frame->now.forest[edge];
+}

@@ -1,0 +1,171 @@
+/* The Borůvka view: its state, its layout and its keys. */
+#include <stdlib.h>
+
+#include "tui/canvas/plot.h"
+#include "tui/views/mst/picture.h"
+#include "tui/views/views.h"
+
+enum { NEXT_CHANGE = VIEWS_OWN, TOGGLE_HUDDLE };
+
+static void destroy(void *state) {
+    MstView *view = state;
+    groups_close(&view->now);
+    groups_close(&view->before);
+    groups_close(&view->contracted);
+    groups_close(&view->not_contracted);
+    free(view->scratch);
+    sketch_free(&view->sketch);
+    sketch_free(&view->contracted_sketch);
+    map_close(&view->map);
+    free(view);
+}
+
+static void *create(const Frame *first) {
+    const Graph *graph = first->info->graph;
+    MstView *view = mst_check(first) ? calloc(1, sizeof *view) : NULL;
+    if (!view)
+        return NULL;
+    view->number = -1;
+    view->following = true;
+    if (map_open(&view->map, graph))
+        view->scratch = calloc(graph->vertex_count, sizeof *view->scratch);
+    if (view->scratch && groups_open(&view->now, graph) && groups_open(&view->before, graph) &&
+        groups_open(&view->contracted, graph) && groups_open(&view->not_contracted, graph))
+        return view;
+    destroy(view);
+    return NULL;
+}
+
+/* Whether this launch changed what is said of the vertex. */
+static bool is_changed(const MstFrame *frame, uint32_t vertex) {
+    const MstBuffers *now = &frame->now, *before = &frame->before;
+    uint32_t color = now->color[vertex], edge = now->vertex_edge[vertex];
+    switch (frame->phase) {
+    case MST_VERTEX_EDGE:
+        return edge != MST_NONE;
+    case MST_COLOR_EDGE:
+        return edge != MST_NONE && edge != now->color_edge[color];
+    case MST_HOOK:
+    case MST_JUMP:
+        return now->parent[color] != before->parent[color];
+    default:
+        return color != before->color[vertex];
+    }
+}
+
+/* The first such vertex from `start` on, if there is any. */
+static void find_change(MstView *view, const MstFrame *frame, uint32_t start) {
+    uint32_t n = frame->graph->vertex_count;
+    for (uint32_t tried = 0; tried < n; tried++)
+        if (is_changed(frame, (start + tried) % n)) {
+            view->vertex = (start + tried) % n;
+            return;
+        }
+}
+
+/* The contracted graph has the colours that the ends of the edges were last given. */
+static void read_contraction(MstView *view, Groups *groups, const MstBuffers *buffers) {
+    const Graph *graph = view->map.graph;
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+        view->scratch[vertex] = vertex;
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        view->scratch[graph->from[edge]] = buffers->edge_colors[2 * edge];
+        view->scratch[graph->to[edge]] = buffers->edge_colors[2 * edge + 1];
+    }
+    groups_read(groups, &view->map, view->scratch);
+}
+
+/* Brings up to date all that is kept about the frame. */
+static MstFrame study(MstView *view, const Scene *scene) {
+    MstFrame frame = mst_frame(scene->frame);
+    if (view->number == scene->frame->number)
+        return frame;
+    view->number = scene->frame->number;
+    view->totals = mst_totals(&frame);
+    groups_read(&view->now, &view->map, frame.now.color);
+    groups_read(&view->before, &view->map, frame.before.color);
+    read_contraction(view, &view->contracted, &frame.now);
+    if (frame.phase == MST_CONTRACT)
+        read_contraction(view, &view->not_contracted, &frame.before);
+    if (view->following && !view->map.zoom)
+        find_change(view, &frame, 0);
+    return frame;
+}
+
+static void draw(void *state, Canvas canvas, const Scene *scene) {
+    MstView *view = state;
+    MstFrame frame = study(view, scene);
+    Panes panes = panes_split(canvas, view->panes, canvas.width * 5 / 8);
+    mst_draw_graph(view, panes.main, &frame, plot_ease(scene->progress));
+    mst_draw_contracted(view, panes.side, &frame, plot_ease(scene->progress));
+}
+
+static void describe(void *state, const Scene *scene, Caption *caption) {
+    MstFrame frame = study(state, scene);
+    mst_describe(state, &frame, caption);
+}
+
+static void act(void *state, const Scene *scene, int action) {
+    MstView *view = state;
+    MstFrame frame = study(view, scene);
+    switch (action) {
+    case VIEW_ZOOM_IN:
+    case VIEW_ZOOM_OUT:
+        map_zoom(&view->map, action == VIEW_ZOOM_IN ? 1 : -1, view->map.home[view->vertex]);
+        break;
+    case VIEW_PANE:
+        view->panes = panes_next(view->panes);
+        break;
+    case TOGGLE_HUDDLE:
+        view->at_home = !view->at_home;
+        break;
+    case VIEWS_FOLLOW:
+        view->following = true;
+        find_change(view, &frame, 0);
+        break;
+    case NEXT_CHANGE:
+        view->following = false;
+        find_change(view, &frame, view->vertex + 1);
+        break;
+    default:
+        view->following = false;
+        view->vertex = map_vertex_towards(&view->map, view->vertex, action);
+    }
+}
+
+static void click(void *state, const Scene *scene, int x, int y) {
+    (void)scene;
+    MstView *view = state;
+    uint32_t vertex = sketch_vertex_at(&view->sketch, x, y);
+    if (vertex == MAP_NOWHERE)
+        vertex = sketch_vertex_at(&view->contracted_sketch, x, y);
+    if (vertex != MAP_NOWHERE) {
+        view->vertex = vertex;
+        view->following = false;
+    }
+}
+
+static const Binding bindings[] = {
+    VIEW_CURSOR_KEYS("vertex", "Choose a vertex"),
+    VIEW_ZOOM_KEYS,
+    VIEW_PANE_KEY("Both panes, the graph alone, the contracted graph alone"),
+    {{'c'}, NEXT_CHANGE, "changed", "Go to the next vertex that this launch changed"},
+    {{'d'}, TOGGLE_HUDDLE, NULL, "Let colours draw together, or keep vertices at home"},
+    VIEWS_FOLLOW_KEY,
+};
+
+const View mst_view = {
+    "mst",
+    "Vertices that the forest already connects share a colour, named after one of them: its root. "
+    "The lightest edge out of any colour belongs in the forest, so all colours can take theirs at "
+    "once. Each then points to the colour that it joins, the pointers jump until they reach a "
+    "root, and the vertices take that root's colour. The contracted graph shows each colour as one "
+    "vertex, and the lightest weight between each two.",
+    KEY_TABLE("Borůvka", bindings),
+    create,
+    destroy,
+    draw,
+    describe,
+    act,
+    click,
+};
