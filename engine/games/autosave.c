@@ -5,7 +5,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -13,34 +12,13 @@
 #include <unistd.h>
 
 #include "engine/files.h"
+#include "engine/games/state.h"
 
 static const char game_suffix[] = ".json", lock_suffix[] = ".lock";
 enum { SUFFIX_LENGTH = sizeof game_suffix - 1, MAX_FILE_SIZE = 1 << 20 };
 
-typedef struct {
-    char text[PATH_MAX];
-} Path;
-
-static bool find_folder(Path *folder) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    bool has_state = state && state[0] == '/';
-    if (!has_state && !(home && home[0]))
-        return false;
-    return snprintf(folder->text, sizeof folder->text, "%s%s/warpwalk/games",
-                    has_state ? state : home, has_state ? "" : "/.local/state") < PATH_MAX;
-}
-
-static void make_folders(Path folder) {
-    for (char *slash = folder.text; (slash = strchr(slash + 1, '/'));) {
-        *slash = 0;
-        mkdir(folder.text, 0700);
-        *slash = '/';
-    }
-    mkdir(folder.text, 0700);
-}
-
-static Path with_suffix(const char *path, const char *suffix) {
-    Path other;
+static StatePath with_suffix(const char *path, const char *suffix) {
+    StatePath other;
     snprintf(other.text, sizeof other.text, "%.*s%s", (int)strlen(path) - SUFFIX_LENGTH, path,
              suffix);
     return other;
@@ -59,11 +37,9 @@ static bool claim(Autosave *autosave, const char *path, int lock) {
 }
 
 static bool claim_new(Autosave *autosave, Failure *failure) {
-    Path folder, lock_path;
-    if (!find_folder(&folder))
-        return fail(failure, STATUS_SYSTEM,
-                    "cannot save the game: neither XDG_STATE_HOME nor HOME names a folder");
-    make_folders(folder);
+    StatePath folder = state_path("games"), lock_path;
+    if (!state_make_folders(state_path("games/"), failure))
+        return false;
     snprintf(lock_path.text, sizeof lock_path.text, "%.4000s/%lld-XXXXXX%s", folder.text,
              (long long)time(NULL), lock_suffix);
     int lock = mkostemps(lock_path.text, SUFFIX_LENGTH, O_CLOEXEC);
@@ -142,9 +118,9 @@ static bool resume(Autosave *autosave, const Candidate *game, SavedGame *saved) 
 }
 
 bool autosave_resume(Autosave *autosave, SavedGame *saved) {
-    Path folder;
+    StatePath folder = state_path("games");
     size_t count = 0;
-    Candidate *games = find_folder(&folder) ? list_games(folder.text, &count) : NULL;
+    Candidate *games = list_games(folder.text, &count);
     bool found = false;
     for (size_t i = 0; i < count; i++) {
         found = found || resume(autosave, &games[i], saved);

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
@@ -105,8 +106,7 @@ static void draw_lettered(Canvas square, Face face) {
     }
 }
 
-/* Without colour: Black's is full of dots and White's is a ring, like the glyphs of small boards.
- */
+/* Without colour: Black's is full of dots and White's is a ring, as on small boards. */
 static void draw_dotted(Canvas square, Face face) {
     int width = square.width * DOT_COLUMNS, height = square.height * DOT_ROWS;
     double radius = height / 2.0, narrowing = fmax(face.width, 1 / radius);
@@ -147,8 +147,8 @@ static void draw_note(Canvas square, const SquareNote *note, Ink felt) {
     bool detailed = note->detail[0] && text_width(square, note->detail) <= square.width;
     int top = (square.height - 1 - detailed + (square.height > 3)) / 2;
     Ink ink = color_readable_on(felt);
-    text_draw(square, (square.width - text_width(square, note->text) + 1) / 2, top,
-              (Style){ink, COLOR_KEEP, note->attributes}, note->text);
+    text_fit(square, 0, top, MAX(square.width, text_width(square, note->text)), ALIGN_CENTER,
+             (Style){ink, COLOR_KEEP, note->attributes}, note->text);
     if (detailed)
         text_fit(square, 0, top + 1, square.width, ALIGN_CENTER,
                  style_plain(color_mix(felt, ink, 0.7)), note->detail);
@@ -162,7 +162,7 @@ static void draw_dot(Canvas square, Ink ink) {
         for (int i = 0; i < 4; i++)
             plot_dot(square, 3 + i % 2, 3 + i / 2, ink);
     else
-        draw_round(square, square.height == 2 ? 0.25 : 0.2, 1, ink);
+        draw_round(square, (square.height < 6 ? 0.5 : 1.0) / square.height, 1, ink);
 }
 
 static void draw_empty(Canvas square, Look look, const BoardPicture *picture, int at) {

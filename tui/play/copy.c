@@ -18,7 +18,7 @@ typedef struct {
 static void draw(void *state, Canvas canvas) {
     static const char *const names[] = {"1  The moves", "2  The board shown", "3  The game as GGF"};
     const Copier *copier = state;
-    scene_draw_title(&canvas, "Othello · copy", "");
+    scene_draw_title(&canvas, " · copy");
     Canvas status = canvas_cut_bottom(&canvas, 1);
     text_fit(status, 1, 0, status.width - 2, ALIGN_LEFT, style_plain(COLOR_TEXT), copier->message);
     for (int i = 0; i < TEXTS; i++) {

@@ -49,7 +49,7 @@ static void draw(void *state, Canvas canvas) {
     Editor *editor = state;
     const Position *position = &editor->position;
     Canvas board, side;
-    scene_draw_title(&canvas, "Othello · set up a position", "");
+    scene_draw_title(&canvas, " · set up a position");
     scene_divide(canvas, position, SIDE_WIDTH, &board, &side);
     BoardPicture picture = board_picture(position);
     picture.legal = 0;

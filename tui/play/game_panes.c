@@ -4,11 +4,10 @@
 #include <sys/param.h>
 
 #include "boards/notation.h"
-
 #include "tui/canvas/text.h"
 #include "tui/play/board.h"
 #include "tui/play/panes.h"
-#include "tui/play/words.h"
+#include "tui/play/wording.h"
 
 #define SHORT_OF_TIME 20.0
 
@@ -21,7 +20,7 @@ static void draw_clock(Canvas field, const Table *table, Color color) {
     bool running = table->clock_running && table->shown.mover == color;
     Ink ink = left < SHORT_OF_TIME ? COLOR_BAD : running ? COLOR_ACCENT : COLOR_MUTED;
     text_fit(field, 0, 0, field.width, ALIGN_RIGHT, running ? style_bold(ink) : style_plain(ink),
-             words_clock(left).text);
+             wording_clock(left).text);
 }
 
 static void draw_player(Canvas row, const Table *table, Color color) {
@@ -34,7 +33,7 @@ static void draw_player(Canvas row, const Table *table, Color color) {
                squares_count(table->shown.discs[color]));
     if (match->line.game.clock.base > 0)
         draw_clock(canvas_cut_right(&row, 7), table, color);
-    Words name = words_player(table, color);
+    Words name = wording_player(table, color);
     if (!match->human[color] && text_width(row, name.text) > row.width - 10)
         *strchrnul(name.text, ',') = '\0';
     text_fit(row, 10, 0, row.width - 10, ALIGN_LEFT,
@@ -47,7 +46,7 @@ void pane_players(Canvas canvas, const Table *table, Spots *spots) {
         draw_player(canvas_area(canvas, 0, color, MIN(canvas.width, 44), 1), table, color);
     const Match *match = &table->match;
     if (match_at_end(match) && match_finished(match))
-        text_print(canvas, 2, 2, style_marked(COLOR_WARNING), " %s ", words_result(table).text);
+        text_print(canvas, 2, 2, style_marked(COLOR_WARNING), " %s ", wording_result(table).text);
     else if (match->paused && match_at_end(match))
         text_draw(canvas, 2, 2, style_marked(COLOR_MUTED), " Paused ");
 }
@@ -77,8 +76,9 @@ void pane_moves(Canvas canvas, const Table *table, Spots *spots) {
     const Game *game = &table->match.line.game;
     int skipped = game->start.mover == WHITE, rows = MAX(canvas.height, 1);
     int columns = MAX((canvas.width + 1) / COLUMN, 1), lines = (game->plies + skipped + 1) / 2;
-    int focus = (table->match.ply + skipped) / 2;
-    int first = MAX(0, MIN(focus - rows * columns / 2, lines - rows * columns));
+    int focus = MIN((table->match.ply + skipped) / 2, lines - 1);
+    int first = columns > 1 ? MAX(0, focus / rows + 1 - columns) * rows
+                            : MAX(0, MIN(focus - rows / 2, lines - rows));
     if (game->plies == 0)
         text_draw(canvas, 1, 0, style_plain(COLOR_MUTED), "No moves yet.");
     for (int ply = 0; ply < game->plies; ply++) {
@@ -105,8 +105,8 @@ static void draw_library_move(Canvas row, const Table *table, const LookupMove *
 void pane_library(Canvas canvas, const Table *table, Spots *spots) {
     const Lookup *lookup = &table->lookup;
     Words heading = {""};
-    words_add(&heading, "%s of %s games got here", text_count(lookup->games).text,
-              text_count(table->library.count).text);
+    SAY(heading.text, "%s of %s games got here", text_count(lookup->games).text,
+        text_count(table->library.count).text);
     text_fit(canvas, 1, 0, canvas.width - 1, ALIGN_LEFT, style_plain(COLOR_TEXT), heading.text);
     if (lookup->move_count)
         text_draw(canvas, 1, 1, style_plain(COLOR_MUTED), "move  games   won   discs");

@@ -212,7 +212,7 @@ void match_resign(Match *match, Color loser) {
 
 static void turn_game(Game *game, int symmetry) {
     for (int ply = 0; ply < game->plies; ply++)
-        game->moves[ply] = (int8_t)position_turn_move(&game->start, symmetry, game->moves[ply]);
+        game->moves[ply] = (int16_t)position_turn_move(&game->start, symmetry, game->moves[ply]);
     game->start = position_turn(&game->start, symmetry);
     game->position = position_turn(&game->position, symmetry);
 }

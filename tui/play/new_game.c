@@ -90,23 +90,23 @@ static Words row_value(const Terms *terms, Row row) {
     static const char *const starts[] = {"Standard", "Balanced opening", "Set up a position"};
     Words words = {""};
     if (row == ROW_COLOR)
-        words_add(&words, "%s", terms_color_names[terms->color]);
+        SAY(words.text, "%s", terms_color_names[terms->color]);
     else if (row == ROW_LEVEL)
-        words_add(&words, "%d, %s", terms->level, level_name(terms->level));
+        SAY(words.text, "%d, %s", terms->level, level_name(terms->level));
     else if (row == ROW_SIZE)
-        words_add(&words, "%dx%d", terms->size.width, terms->size.height);
+        SAY(words.text, "%dx%d", terms->size.width, terms->size.height);
     else if (row == ROW_START)
-        words_add(&words, "%s", starts[terms->start]);
+        SAY(words.text, "%s", starts[terms->start]);
     else if (terms->clock.seconds == 0)
-        words_add(&words, "None");
+        SAY(words.text, "None");
     else if (terms->clock.increment == 0)
-        words_add(&words, "%g min", terms->clock.seconds / 60);
+        SAY(words.text, "%g min", terms->clock.seconds / 60);
     else
-        words_add(&words, "%g min + %g s", terms->clock.seconds / 60, terms->clock.increment);
+        SAY(words.text, "%g min + %g s", terms->clock.seconds / 60, terms->clock.increment);
     return words;
 }
 
-static const char *row_explanation(const Terms *terms, Row row) {
+static Words row_explanation(const Terms *terms, Row row) {
     static const char *const colors[] = {
         "Black moves first. Trap a line of the other colour between two of your discs to flip it. "
         "Most discs at the end wins.",
@@ -121,7 +121,9 @@ static const char *row_explanation(const Terms *terms, Row row) {
         "Columns by rows. Clubs play on 8x8; 6x6 makes a quick game.",
         "Each side's time for the game, and what it gains with a move. Running out loses.",
         starts[terms->start]};
-    return explanations[row];
+    Words words = {""};
+    SAY(words.text, row == ROW_LEVEL ? "The engine %s." : "%s", explanations[row]);
+    return words;
 }
 
 enum { LABEL_WIDTH = 10, FORM_WIDTH = 38, FORM_HEIGHT = 18 };
@@ -142,7 +144,7 @@ static void draw_row(Canvas line, const Form *form, Row row) {
 static void draw(void *state, Canvas canvas) {
     Form *form = state;
     Canvas board, side;
-    scene_draw_title(&canvas, "Othello · new game", "");
+    scene_draw_title(&canvas, " · new game");
     scene_divide(canvas, &form->game.position, FORM_WIDTH, &board, &side);
     BoardPicture picture = board_picture(&form->game.position);
     board_draw(board, &picture);
@@ -159,7 +161,7 @@ static void draw(void *state, Canvas canvas) {
     text_fit(form->button, 0, 0, form->button.width, ALIGN_CENTER, style_marked(COLOR_ACCENT),
              "Start game");
     text_wrap(canvas_inset(side, 1, 0), style_plain(COLOR_MUTED),
-              row_explanation(&form->terms, form->row));
+              row_explanation(&form->terms, form->row).text);
 }
 
 static int click_action(Form *form, int x, int y) {

@@ -22,7 +22,7 @@ void opponent_hint(Sitting *sitting) {
 void opponent_scores(Sitting *sitting) {
     Table *table = sitting->table;
     table->scores = !table->scores;
-    table->proving = false;
+    table->proving = 0;
     if (table->scores && table_engine_to_move(table))
         sitting_say(sitting, "Scores will show when it is your turn, or the game is paused.");
 }
@@ -31,11 +31,12 @@ void opponent_prove(Sitting *sitting) {
     Table *table = sitting->table;
     if (!has_choice(sitting))
         return;
-    if (table->proving) {
+    if (table->proving && table->asked.kind == TASK_SCORES) {
         thinker_hurry(table->thinker);
         return;
     }
-    table->scores = table->proving = true;
+    table->scores = true;
+    table->proving++;
     sitting->scene.pane = PANE_ENGINE;
 }
 

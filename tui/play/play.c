@@ -24,7 +24,7 @@ bool play_describe_saved(char *text, size_t size) {
     if (!autosave_resume(&claim, &saved))
         return false;
     autosave_close(&claim);
-    snprintf(text, size, "%s", words_saved_game(&saved).text);
+    snprintf(text, size, "%s", wording_saved_game(&saved).text);
     return true;
 }
 

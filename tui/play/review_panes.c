@@ -75,13 +75,14 @@ typedef struct {
     int scores[GAME_MAX_PLIES + 1];
     bool known[GAME_MAX_PLIES + 1];
     int plies; /* along the axis */
+    int played;
     int reach; /* the score at the top */
 } Series;
 
 /* A gap of a ply or two, between the engine's turns, takes the score before it. */
 static Series gather_scores(const Table *table) {
     const Game *game = &table->match.line.game;
-    Series series = {.plies = game->plies + 1, .reach = 8};
+    Series series = {.plies = game->plies + 1, .played = game->plies, .reach = 8};
     if (!match_finished(&table->match) && !table->reviewing)
         series.plies += position_empties(&game->position);
     series.plies = MIN(series.plies, GAME_MAX_PLIES + 1);
@@ -112,7 +113,9 @@ static void draw_bar_down(Canvas column, double fraction, Ink ink) {
 
 static void draw_column(Canvas column, const Series *series, int ply, bool here) {
     bool tinted = column.surface->palette == PALETTE_FULL;
-    Ink ground = here && tinted ? color_mix(COLOR_BOARD, COLOR_CHANGED, 0.8) : COLOR_BOARD;
+    Ink ground = here && tinted         ? color_mix(COLOR_BOARD, COLOR_CHANGED, 0.8)
+                 : ply > series->played ? COLOR_SURFACE
+                                        : COLOR_BOARD;
     canvas_fill(column, here && !tinted ? U'│' : ' ', style_on(COLOR_BRIGHT, ground));
     Canvas upper = canvas_cut_top(&column, column.height / 2);
     double fraction = (double)series->scores[ply] / series->reach;

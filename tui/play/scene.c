@@ -21,20 +21,25 @@ enum {
 static const struct {
     const char *name;
     PaneDraw *draw;
+    int rows; /* its share of a column */
 } panes[PANE_COUNT] = {
-    [PANE_REVIEW] = {"Review", pane_review},
-    [PANE_LIBRARY] = {"Games", pane_library},
-    [PANE_MOVES] = {"Moves", pane_moves},
-    [PANE_ENGINE] = {"Engine", pane_engine},
+    [PANE_REVIEW] = {"Review", pane_review, 14},
+    [PANE_LIBRARY] = {"Games", pane_library, 10},
+    [PANE_MOVES] = {"Moves", pane_moves, 7},
+    [PANE_ENGINE] = {"Engine", pane_engine, 22},
 };
 
-void scene_draw_title(Canvas *canvas, const char *left, const char *right) {
-    Canvas bar = canvas_cut_top(canvas, 1);
+static void draw_title(Canvas bar, const char *subject, const char *device, Style device_style) {
     canvas_fill(bar, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
     bar = canvas_inset(bar, 1, 0);
-    Canvas end = canvas_cut_right(&bar, MIN(text_width(bar, right), bar.width / 2));
-    text_fit(end, 0, 0, end.width, ALIGN_RIGHT, style_plain(COLOR_MUTED), right);
-    text_fit(bar, 0, 0, bar.width - 2, ALIGN_LEFT, style_bold(COLOR_BRIGHT), left);
+    Canvas end = canvas_cut_right(&bar, MIN(text_width(bar, device), bar.width / 2));
+    text_fit(end, 0, 0, end.width, ALIGN_RIGHT, device_style, device);
+    int x = text_draw(bar, 0, 0, style_bold(COLOR_ACCENT), "Othello");
+    text_fit(bar, x, 0, bar.width - x - 2, ALIGN_LEFT, style_plain(COLOR_BRIGHT), subject);
+}
+
+void scene_draw_title(Canvas *canvas, const char *subject) {
+    draw_title(canvas_cut_top(canvas, 1), subject, "", style_plain(COLOR_TEXT));
 }
 
 void scene_divide(Canvas canvas, const Position *position, int most, Canvas *board, Canvas *side) {
@@ -71,8 +76,15 @@ static void note_scores(SquareNote *notes, const SearchResult *advice) {
         bool proof = move->proof && move->lower == move->upper;
         unsigned attributes =
             (proof ? STYLE_UNDERLINE : 0) | (move->score == advice->score ? STYLE_BOLD : 0);
-        write_note(&notes[move->move], move->score, proof ? "proof" : "est.", attributes);
+        write_note(&notes[move->move], move->score, proof ? "proof" : "est", attributes);
     }
+}
+
+/* How often each move was played in the open file. */
+static void note_games(SquareNote *notes, const Lookup *lookup) {
+    for (const LookupMove *move = lookup->moves; move < lookup->moves + lookup->move_count; move++)
+        if (move->move >= 0)
+            SAY(notes[move->move].text, "%d%%", MAX(1, 100 * move->games / lookup->games));
 }
 
 static void note_review(BoardPicture *picture, SquareNote *notes, const MoveReview *move,
@@ -103,6 +115,8 @@ static void draw_board(Canvas canvas, const Table *table, Scene *scene) {
         !(picture.turning && picture.turned < 1))
         note_review(&picture, notes, &review->moves[match->ply],
                     match->line.game.moves[match->ply]);
+    if (picture.legal && !review && !table->scores && scene->visible >> PANE_LIBRARY & 1)
+        note_games(notes, &table->lookup);
     if (advice && table->scores)
         note_scores(notes, advice);
     if (advice)
@@ -136,6 +150,7 @@ static void draw_tabs(Canvas canvas, const Table *table, Scene *scene, unsigned 
         scene->tabs = set;
         scene->pane = front;
     }
+    scene->visible |= 1u << front;
     panes[front].draw(canvas, table, &scene->spots);
 }
 
@@ -145,24 +160,40 @@ void scene_next_pane(Scene *scene) {
     while (scene->tabs && !(scene->tabs >> scene->pane & 1));
 }
 
+static int share_of(unsigned set) {
+    int rows = 0;
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        rows = set >> pane & 1 ? MAX(rows, panes[pane].rows) : rows;
+    return rows;
+}
+
+static void draw_column(Canvas column, const Table *table, Scene *scene, const unsigned *sets,
+                        int count) {
+    int shares = 0;
+    for (int i = 0; i < count; i++)
+        shares += share_of(sets[i]);
+    for (int i = 0; i < count; shares -= share_of(sets[i++])) {
+        draw_tabs(canvas_cut_top(&column, column.height * share_of(sets[i]) / shares), table, scene,
+                  sets[i]);
+        canvas_cut_top(&column, 1);
+    }
+}
+
 /* Each place takes the next pane, and the last all that are left. */
 static void draw_panes(Canvas canvas, const Table *table, Scene *scene) {
-    unsigned left = available_panes(table);
-    int count = __builtin_popcount(left);
-    int columns = canvas.width >= 2 * COLUMN_LEAST + 2 ? 2 : 1;
-    int places = MIN(count, columns * MAX(1, canvas.height / PANE_ROWS));
-    for (; columns > 0; columns--) {
-        Canvas column =
-            canvas_cut_left(&canvas, columns == 1 ? canvas.width : MAX(36, canvas.width * 2 / 5));
+    unsigned left = available_panes(table), sets[PANE_COUNT];
+    bool two_columns = canvas.width >= 2 * COLUMN_LEAST + 2;
+    int rows = MAX(1, canvas.height / PANE_ROWS);
+    int places = MIN(__builtin_popcount(left), rows + two_columns);
+    for (int i = 0; i < places; left &= ~sets[i++])
+        sets[i] = i == places - 1 ? left : left & -left;
+    int beside = two_columns ? places - 1 : 0;
+    if (beside) {
+        draw_column(canvas_cut_left(&canvas, MAX(36, canvas.width * 2 / 5)), table, scene, sets,
+                    beside);
         canvas_cut_left(&canvas, 2);
-        for (int rows = (places + columns - 1) / columns; rows > 0; rows--, places--) {
-            unsigned set = places == 1 ? left : left & -left;
-            draw_tabs(canvas_cut_top(&column, (column.height + 1) / rows - 1 + (rows == 1)), table,
-                      scene, set);
-            canvas_cut_top(&column, 1);
-            left &= ~set;
-        }
     }
+    draw_column(canvas, table, scene, sets + beside, places - beside);
 }
 
 static bool has_scores(const Table *table) {
@@ -177,7 +208,8 @@ static void draw_side(Canvas side, const Table *table, Scene *scene) {
     bool roomy = side.height >= 2 * PANE_ROWS;
     pane_players(canvas_cut_top(&side, PANE_PLAYERS_ROWS), table, &scene->spots);
     if (roomy ? table->reviewing || has_scores(table) : table->reviewing && side.height >= 9) {
-        int rows = roomy ? MIN(12, side.height / 10 * 2) : GRAPH_ROWS;
+        int rows = roomy ? MIN(12, side.height / (table->reviewing ? 9 : 16) * 2) : GRAPH_ROWS;
+        rows = MAX(rows, GRAPH_ROWS);
         pane_graph(canvas_cut_bottom(&side, rows), table, &scene->spots);
         canvas_cut_bottom(&side, roomy);
     }
@@ -199,19 +231,20 @@ static void draw_status(Canvas canvas, const Table *table, const Scene *scene) {
                   scene->notice.text);
     } else {
         text_wrap(canvas, over ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_TEXT),
-                  words_status(table).text);
+                  wording_status(table).text);
     }
 }
 
 void scene_draw(Canvas canvas, const Table *table, Scene *scene) {
     scene->spots.count = 0;
-    scene->tabs = 0;
-    scene_draw_title(&canvas, words_title(table).text, words_device(table).text);
+    scene->tabs = scene->visible = 0;
+    draw_title(canvas_cut_top(&canvas, 1), wording_title(table).text, wording_device(table).text,
+               table->thought.device.gpu ? style_bold(COLOR_GOOD) : style_plain(COLOR_TEXT));
     /* The status has two rows, unless that would leave the board only one for each square. */
     bool tight = canvas.height == 2 * table->shown.height + 2;
     draw_status(canvas_cut_bottom(&canvas, tight ? 1 : 2), table, scene);
     Canvas board, side;
     scene_divide(canvas, &table->shown, SIDE_MOST, &board, &side);
-    draw_board(board, table, scene);
     draw_side(side, table, scene);
+    draw_board(board, table, scene);
 }

@@ -3,7 +3,7 @@
 
 #include "tui/play/board.h"
 #include "tui/play/spots.h"
-#include "tui/play/words.h"
+#include "tui/play/wording.h"
 
 enum { SCENE_MIN_WIDTH = 56, SCENE_MIN_HEIGHT = 15 };
 
@@ -19,14 +19,15 @@ typedef struct {
     /* From the last drawing. */
     BoardLayout board;
     Spots spots;
-    unsigned tabs; /* a bit for each pane that shares a place */
+    unsigned tabs;    /* a bit for each pane that shares a place */
+    unsigned visible; /* and for each that can be seen */
 } Scene;
 
 void scene_draw(Canvas canvas, const Table *table, Scene *scene);
 /* Brings the next of the panes that share a place to the front. */
 void scene_next_pane(Scene *scene);
 
-/* Takes the title bar off the top of `canvas`. */
-void scene_draw_title(Canvas *canvas, const char *left, const char *right);
+/* Takes the title bar off the top of `canvas`, and draws "Othello" and `subject` on it. */
+void scene_draw_title(Canvas *canvas, const char *subject);
 /* Divides `canvas` between the board of `position` and at most `most` columns beside it. */
 void scene_divide(Canvas canvas, const Position *position, int most, Canvas *board, Canvas *side);

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/games/archive.h"
 #include "engine/search/level.h"
-#include "tui/play/archive.h"
 
 #define HINT_SECONDS 1.0
 #define SCORES_SECONDS 5.0
@@ -17,7 +17,7 @@
 
 static bool same_moves(const Game *a, const Game *b) {
     return position_equal(&a->start, &b->start) && a->plies == b->plies &&
-           !memcmp(a->moves, b->moves, (size_t)a->plies);
+           !memcmp(a->moves, b->moves, (size_t)a->plies * sizeof *a->moves);
 }
 
 static bool archive(Table *table, Line *line) {
@@ -170,7 +170,8 @@ static void follow_position(Table *table) {
         position_equal(&before, &table->shown) ? position_flips(&before, table->last) : 0;
     table->shown = position;
     table->shown_since = table->now;
-    table->hint = table->proving = false;
+    table->hint = false;
+    table->proving = 0;
     lookup_position(&table->library, &position, &table->lookup);
 }
 
@@ -193,6 +194,13 @@ static void make_due_moves(Table *table) {
     follow_position(table);
 }
 
+/* The time for a move shrinks as the clock runs, which makes no new task of it. */
+static bool same_task(const Task *a, const Task *b) {
+    return a->kind == b->kind && a->level == b->level && a->attempt == b->attempt &&
+           position_equal(&a->position, &b->position);
+}
+
+/* The engine's move comes first, then what the player asked about this position, then a review. */
 static Task wanted_task(const Table *table) {
     const Match *match = &table->match;
     const GameClock *clock = &match->line.game.clock;
@@ -203,24 +211,22 @@ static Task wanted_task(const Table *table) {
         if (clock->base > 0)
             task.seconds = level_thinking_time(
                 &task.position, match_time_left(match, task.position.mover), clock->increment);
-    } else if (table->reviewing && !(table_review(table) && review_finished(table_review(table)))) {
-        task = (Task){.kind = TASK_REVIEW};
-    } else if ((table->scores || table->hint) && !position_over(&task.position)) {
-        task.kind = table->scores ? TASK_SCORES : TASK_HINT;
-        task.seconds = table->proving ? 0 : table->scores ? SCORES_SECONDS : HINT_SECONDS;
-    } else {
-        task = (Task){.kind = TASK_NONE};
+        return task;
     }
-    return task;
+    task.kind = table->scores ? TASK_SCORES : TASK_HINT;
+    task.seconds = table->proving ? 0 : table->scores ? SCORES_SECONDS : HINT_SECONDS;
+    task.attempt = table->proving;
+    bool answered = table->thought.searched && same_task(&task, &table->thought.task);
+    if ((table->scores || table->hint) && !answered && !position_over(&task.position))
+        return task;
+    bool reviewed = table_review(table) && review_finished(table_review(table));
+    return (Task){.kind = table->reviewing && !reviewed ? TASK_REVIEW : TASK_NONE};
 }
 
 static void direct_engine(Table *table) {
     Task task = wanted_task(table);
-    const Task *asked = &table->asked;
     bool new_review = task.kind == TASK_REVIEW && !table_review(table);
-    if (!new_review && task.kind == asked->kind && task.level == asked->level &&
-        position_equal(&task.position, &asked->position) &&
-        (task.kind == TASK_MOVE || task.seconds == asked->seconds))
+    if (!new_review && same_task(&task, &table->asked))
         return;
     if (new_review)
         review_begin(&table->thought.review, &table->match.line.game, (ReviewLimits){0});

@@ -22,7 +22,7 @@ typedef struct {
     /* What the player has asked for. Change these or the match, and then call table_update. */
     bool scores;    /* on every legal move */
     bool hint;      /* this and the next last until the position changes */
-    bool proving;   /* the scores or the hint have no time limit */
+    int proving;    /* above 0 the scores have no time limit; a new number searches again */
     bool reviewing; /* holds the game, like a pause */
     bool replaying; /* steps towards the end by itself */
 

@@ -50,6 +50,7 @@ static void report_search(void *context, const SearchResult *result, const Searc
         return;
     thought->has_tree = tree || (thought->current && thought->has_tree);
     thought->current = true;
+    thought->searched = false;
     thought->task = thinker->task;
     thought->result = *result;
     if (tree)
@@ -124,10 +125,12 @@ static void *think(void *context) {
     Failure failure = {0};
     bool working = open_engine(thinker, &failure);
     while (working && take_task(thinker)) {
+        bool searching = thinker->task.kind != TASK_NONE && thinker->task.kind != TASK_REVIEW;
         if (thinker->task.kind != TASK_NONE)
-            working = (thinker->task.kind == TASK_REVIEW ? review : search)(thinker, &failure);
+            working = (searching ? search : review)(thinker, &failure);
         if (working && begin_report(thinker)) {
             thinker->thought.finished = true;
+            thinker->thought.searched |= searching;
             end_report(thinker);
         }
     }

@@ -25,6 +25,7 @@ typedef struct {
     Position position;
     int level;
     double seconds; /* 0: no limit */
+    int attempt;    /* tells a task from an earlier one that was cut short */
 } Task;
 
 /* All that the engine has to show. It keeps that of the last task until the next one reports. */
@@ -34,10 +35,12 @@ typedef struct {
     const char *kernel;
     Failure failure; /* of the device or memory; nothing more is done after one */
 
-    Task task; /* the search that the next three describe; never a review */
+    Task task;     /* the search that this group describes; never a review */
+    bool searched; /* it has ended */
     bool has_tree;
     SearchResult result;
     SearchTree tree;
+
     Review review; /* as far as it has got */
 
     bool current;  /* the task asked for last has reported */

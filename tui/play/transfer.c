@@ -7,8 +7,8 @@
 
 #include "boards/game_write.h"
 #include "boards/notation.h"
+#include "engine/games/archive.h"
 #include "engine/games/game_file.h"
-#include "tui/play/archive.h"
 #include "tui/play/copy.h"
 #include "tui/play/editor.h"
 #include "tui/play/sitting.h"
@@ -81,17 +81,17 @@ static void describe_game(void *context, int index, Choice *choice) {
     const GameEntry *entry = &((const GameList *)context)->entries[index];
     const Game *game = &entry->game;
     Words label = {""};
-    words_add(&label, "%4d  ", index + 1);
+    SAY(label.text, "%4d  ", index + 1);
     if (entry->problem || game->plies)
-        words_add(&label, "%-5s  ", entry->problem ? "broken" : game_result_text(game).text);
+        SAY(label.text, "%-5s  ", entry->problem ? "broken" : game_result_text(game).text);
     if (*game->players[BLACK] || *game->players[WHITE])
-        words_add(&label, "%s - %s", *game->players[BLACK] ? game->players[BLACK] : "Black",
-                  *game->players[WHITE] ? game->players[WHITE] : "White");
+        SAY(label.text, "%s - %s", *game->players[BLACK] ? game->players[BLACK] : "Black",
+            *game->players[WHITE] ? game->players[WHITE] : "White");
     else if (game->plies)
-        words_add(&label, "%.40s", game_write_moves(game).text);
+        SAY(label.text, "%.40s", game_write_moves(game).text);
     else
-        words_add(&label, "%d empty squares, %s to move", position_empties(&game->start),
-                  notation_color(game->start.mover));
+        SAY(label.text, "%d empty squares, %s to move", position_empties(&game->start),
+            notation_color(game->start.mover));
     snprintf(choice->label, sizeof choice->label, "%.159s", label.text);
     snprintf(choice->detail, sizeof choice->detail, "%s", *game->event ? game->event : game->date);
 }
@@ -99,7 +99,7 @@ static void describe_game(void *context, int index, Choice *choice) {
 /* Asks until the player picks a sound game. Returns its number, or 0. */
 static int choose_game(const GameList *list, const char *name, int index) {
     Words title = {""};
-    words_add(&title, "%s: %d games", name, list->count);
+    SAY(title.text, "%s: %d games", name, list->count);
     while ((index = dialog_choose(title.text, list->count, index, describe_game, (void *)list)) >=
                0 &&
            list->entries[index].problem)
@@ -157,7 +157,7 @@ static void describe_source(void *context, int index, Choice *choice) {
 }
 
 void transfer_open(Sitting *sitting) {
-    ArchivePath path = archive_path();
+    StatePath path = archive_path();
     int source =
         dialog_choose("Open", SOURCE_SAMPLES + game_sample_count, 0, describe_source, NULL);
     if (source < 0 ||

@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 
+#include "engine/games/archive.h"
 #include "engine/games/autosave.h"
 #include "engine/games/game_file.h"
 #include "tests/support/suite.h"
-#include "tui/play/archive.h"
 
 /* Black must pass after this, and again after White's a1. White's b1 then ends it, 26-38. */
 #define BEFORE_PASSES                                                                              \

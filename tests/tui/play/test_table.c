@@ -8,9 +8,9 @@
 
 #include "boards/game_write.h"
 #include "boards/notation.h"
+#include "engine/games/archive.h"
 #include "tests/support/program.h"
 #include "tests/tui/play/games.h"
-#include "tui/play/archive.h"
 #include "tui/play/scene.h"
 
 static Table *open_table(void) {
@@ -84,10 +84,10 @@ static void the_engine_finishes_a_game_and_then_rests(void **state) {
 static void the_engine_moves_twice_when_the_player_must_pass(void **state) {
     Table *table = *state;
     begin(table, game_from(BEFORE_PASSES), true, false);
-    assert_contains(words_status(table).text, "You have no move and must pass.");
+    assert_contains(wording_status(table).text, "You have no move and must pass.");
     settle(table);
     assert_true(match_finished(&table->match));
-    assert_contains(words_status(table).text, "White wins");
+    assert_contains(wording_status(table).text, "White wins");
 }
 
 static void an_engine_that_must_pass_places_no_disc(void **state) {
@@ -95,7 +95,7 @@ static void an_engine_that_must_pass_places_no_disc(void **state) {
     begin(table, game_from(BEFORE_PASSES), false, true);
     settle(table);
     assert_int_equal(position_empties(&table->shown), 2);
-    assert_contains(words_status(table).text, "Black has no move and passes. Your move.");
+    assert_contains(wording_status(table).text, "Black has no move and passes. Your move.");
 }
 
 static void an_answer_to_a_move_taken_back_is_dropped(void **state) {
@@ -142,7 +142,7 @@ static void only_the_movers_clock_runs_and_only_in_play(void **state) {
     assert_float_equal(match_time_left(&table->match, BLACK), 49.75, 0.001);
     assert_float_equal(match_time_left(&table->match, WHITE), 60, 0.001);
     table_update(table, 551);
-    assert_contains(words_status(table).text, "Black lost on time");
+    assert_contains(wording_status(table).text, "Black lost on time");
 }
 
 static void an_unfinished_game_comes_back_with_its_clocks(void **state) {

@@ -1,33 +1,17 @@
 /* Adds games to the archive. */
-#include "tui/play/archive.h"
+#include "engine/games/archive.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "boards/game_write.h"
 
-ArchivePath archive_path(void) {
-    ArchivePath path;
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
-    if (state && *state == '/')
-        snprintf(path.text, sizeof path.text, "%s/warpwalk/played.ggf", state);
-    else
-        snprintf(path.text, sizeof path.text, "%s/.local/state/warpwalk/played.ggf",
-                 home ? home : "");
-    return path;
-}
-
-static void make_folders_of(ArchivePath path) {
-    for (char *slash = path.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path.text, 0700);
-    }
+StatePath archive_path(void) {
+    return state_path("played.ggf");
 }
 
 /* Adds the whole line or none of it, whatever other copies of the program are doing. */
@@ -42,8 +26,9 @@ static int append_line(int file, const char *line) {
 }
 
 bool archive_add(const Game *game, Failure *failure) {
-    ArchivePath path = archive_path();
-    make_folders_of(path);
+    StatePath path = archive_path();
+    if (!state_make_folders(path, failure))
+        return false;
     int file = open(path.text, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     int error = file < 0 ? errno : append_line(file, game_write_ggf(game).text);
     if (file >= 0)

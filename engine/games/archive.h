@@ -2,14 +2,8 @@
  * board. It is $XDG_STATE_HOME/warpwalk/played.ggf. */
 #pragma once
 
-#include <limits.h>
-
 #include "boards/game.h"
-#include "engine/failure.h"
+#include "engine/games/state.h"
 
-typedef struct {
-    char text[PATH_MAX];
-} ArchivePath;
-
-ArchivePath archive_path(void);
+StatePath archive_path(void);
 bool archive_add(const Game *game, Failure *failure);

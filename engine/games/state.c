@@ -1,0 +1,29 @@
+/* Finds and makes the folder of kept games. */
+#include "engine/games/state.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+StatePath state_path(const char *name) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    bool has_state = state && state[0] == '/';
+    StatePath path;
+    if ((!has_state && !(home && home[0])) ||
+        snprintf(path.text, sizeof path.text, "%s%s/warpwalk/%s", has_state ? state : home,
+                 has_state ? "" : "/.local/state", name) >= PATH_MAX)
+        path.text[0] = '\0';
+    return path;
+}
+
+bool state_make_folders(StatePath path, Failure *failure) {
+    if (!path.text[0])
+        return fail(failure, STATUS_SYSTEM,
+                    "cannot save the game: neither XDG_STATE_HOME nor HOME names a folder");
+    for (char *slash = path.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        mkdir(path.text, 0700);
+    }
+    return true;
+}
