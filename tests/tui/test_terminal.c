@@ -200,6 +200,16 @@ static void reads_keys_in_each_spelling(void **state) {
     pty_wait(probe_with("ESCDELAY=300"), "delay 300.");
 }
 
+static void ignores_sequences_that_it_does_not_know(void **state) {
+    (void)state;
+    Pty *pty = probe_with("TERM=screen");
+    pty_ask(pty, "\033[1;5C\033[27;5;9~x", "key 78.");
+    pty_wait(pty, " 1 keys");
+    pty_ask(pty, "\033é", "key e9.");
+    pty_wait(pty, " 3 keys");
+    pty_ask(pty, "\033\033OA", " 5 keys");
+}
+
 static void takes_a_paste_whole_and_not_as_keys(void **state) {
     (void)state;
     Pty *pty = probe_with(NULL);
@@ -320,6 +330,7 @@ SUITE("tui/terminal", cmocka_unit_test(gives_the_terminal_back),
       cmocka_unit_test(sleeps_while_idle),
       cmocka_unit_test(keeps_its_state_through_a_window_too_small),
       cmocka_unit_test(reads_keys_in_each_spelling),
+      cmocka_unit_test(ignores_sequences_that_it_does_not_know),
       cmocka_unit_test(takes_a_paste_whole_and_not_as_keys),
       cmocka_unit_test(reports_the_mouse_unless_it_is_off),
       cmocka_unit_test(shows_the_help_until_a_key),

@@ -100,6 +100,21 @@ static void add_to_paste(wint_t character) {
     previous = character;
 }
 
+/* After an Esc: drops the rest of a sequence that terminfo does not know, such as Ctrl-Right on
+ * some terminals, whose bytes would otherwise act as keys. False if it was the Esc key itself. */
+static bool skip_sequence(void) {
+    int byte = wgetch(keyboard);
+    if (byte != '[') {
+        if (byte != ERR)
+            ungetch(byte);
+        return false;
+    }
+    do
+        byte = wgetch(keyboard);
+    while (byte >= ' ' && byte < '@');
+    return true;
+}
+
 bool events_read(Event *event) {
     wint_t code;
     for (int kind; (kind = wget_wch(keyboard, &code)) != ERR;) {
@@ -108,7 +123,7 @@ bool events_read(Event *event) {
                 return true;
         } else if (paste.open) {
             add_to_paste(code);
-        } else {
+        } else if (code != PRESS_ESCAPE || !skip_sequence()) {
             int key = code == '\r' ? PRESS_ENTER : code == '\b' ? PRESS_BACKSPACE : (int)code;
             *event = (Event){.kind = EVENT_KEY, .key = key, .action = NO_ACTION};
             return true;
