@@ -116,6 +116,18 @@ static void asks_what_to_run_on_a_graph(void **state) {
     assert_refused(RUN("no-such-file"), "no-such-file");
 }
 
+static void offers_the_game_that_was_just_left(void **state) {
+    (void)state;
+    Pty *pty = open_menu("just-left", 80, 24);
+    pty_ask(pty, "1", "new game");
+    pty_send(pty, SEND_ENTER);
+    pty_wait_gone(pty, "new game");
+    pty_ask(pty, "f5\r", "f5");
+    pty_ask(pty, "q", "▸ 0 Resume your game");
+    pty_wait(pty, "  1 Play Othello");
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
 static void offers_a_game_that_a_hang_up_cut_short(void **state) {
     (void)state;
     char variable[4200];
@@ -140,4 +152,5 @@ SUITE("tui/menu", cmocka_unit_test(lists_everything_at_every_size),
       cmocka_unit_test(watches_a_sample_and_a_generator),
       cmocka_unit_test(opens_files_and_survives_a_bad_one),
       cmocka_unit_test(asks_what_to_run_on_a_graph),
+      cmocka_unit_test(offers_the_game_that_was_just_left),
       cmocka_unit_test(offers_a_game_that_a_hang_up_cut_short))

@@ -1,5 +1,4 @@
 /* The viewer, driven through a terminal: moving about a run, raw buffers, traces and errors. */
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,12 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/algorithm.h"
 #include "tests/support/program.h"
 #include "tests/support/pty.h"
 
 #define ON_CPU "--device", "cpu"
-
-static const char *const algorithms[] = {"apsp", "sort", "mst", "triangles"};
 
 static Pty *opened(Pty *pty) {
     pty_wait(pty, "launch 0 of");
@@ -242,19 +240,42 @@ static void ends_by_a_signal_or_a_hang_up_while_playing(void **state) {
     assert_int_equal(pty_finish(pty, ""), 128 + SIGHUP);
 }
 
+/* The status line must be the last but one. */
+static void assert_fills(Pty *pty, int width, int height) {
+    pty_wait_idle(pty);
+    pty_resize(pty, width, height);
+    const char *status = strstr(pty_wait(pty, "q quit"), "launch 2 of");
+    assert_non_null(status);
+    assert_ptr_equal(strchr(strchr(status, '\n') + 1, '\n'), strrchr(status, '\n'));
+}
+
 static void fills_windows_of_any_size(void **state) {
     (void)state;
+    enum { RANDOM_SIZES = 4 };
     static const int sizes[][2] = {{40, 12}, {41, 35}, {184, 39}, {79, 15}, {400, 120}, {300, 12}};
-    for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms; i++) {
-        Pty *pty = opened(PTY(80, 24, "watch", algorithms[i], ON_CPU));
+    uint64_t seed = 1;
+    for (int i = 0; algorithm_at(i); i++) {
+        Pty *pty = opened(PTY(80, 24, "watch", algorithm_at(i)->name, ON_CPU));
         pty_ask(pty, ">>>>nn", "launch 2 of");
-        for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++) {
-            pty_wait_idle(pty);
-            pty_resize(pty, sizes[k][0], sizes[k][1]);
-            const char *status = strstr(pty_wait(pty, "q quit"), "launch 2 of");
-            assert_non_null(status);
-            assert_ptr_equal(strchr(strchr(status, '\n') + 1, '\n'), strrchr(status, '\n'));
+        for (size_t k = 0; k < sizeof sizes / sizeof *sizes; k++)
+            assert_fills(pty, sizes[k][0], sizes[k][1]);
+        for (int k = 0; k < RANDOM_SIZES; k++) {
+            int width = 40 + (int)(suite_random(&seed) % 200);
+            assert_fills(pty, width, 12 + (int)(suite_random(&seed) % 60));
         }
+        assert_int_equal(pty_finish(pty, "q"), 0);
+    }
+}
+
+static void obeys_ascii_and_no_mouse(void **state) {
+    (void)state;
+    for (int i = 0; algorithm_at(i); i++) {
+        Pty *pty =
+            opened(PTY(120, 40, "watch", algorithm_at(i)->name, "--ascii", "--no-mouse", ON_CPU));
+        pty_ask(pty, ">>>>nnn", "launch 3 of");
+        assert_false(pty_modes(pty).mouse);
+        for (const char *screen = pty_wait_idle(pty); *screen; screen++)
+            assert_in_range(*screen, 1, 126);
         assert_int_equal(pty_finish(pty, "q"), 0);
     }
 }
@@ -263,10 +284,10 @@ static void works_on_each_kind_of_terminal(void **state) {
     (void)state;
     static const char *const kinds[] = {"TERM=linux", "TERM=xterm", "TERM=xterm-direct",
                                         "NO_COLOR=1", "LC_ALL=C"};
-    for (size_t i = 0; i < sizeof algorithms / sizeof *algorithms; i++)
+    for (int i = 0; algorithm_at(i); i++)
         for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
-            Pty *pty = opened(pty_start(&(PtySetup){.arguments = {"watch", algorithms[i], ON_CPU},
-                                                    .environment = {kinds[k]}}));
+            Pty *pty = opened(pty_start(&(PtySetup){
+                .arguments = {"watch", algorithm_at(i)->name, ON_CPU}, .environment = {kinds[k]}}));
             const char *screen = pty_ask(pty, ">>>>nnn", "launch 3 of");
             for (; !strcmp(kinds[k], "LC_ALL=C") && *screen; screen++)
                 assert_in_range(*screen, 1, 126);
@@ -288,4 +309,5 @@ SUITE("tui/viewer", cmocka_unit_test(names_the_device_the_kernel_and_the_launch)
       cmocka_unit_test(takes_keys_from_the_terminal_when_input_is_piped),
       cmocka_unit_test(control_z_gives_a_shell_and_fg_repaints),
       cmocka_unit_test(ends_by_a_signal_or_a_hang_up_while_playing),
-      cmocka_unit_test(fills_windows_of_any_size), cmocka_unit_test(works_on_each_kind_of_terminal))
+      cmocka_unit_test(fills_windows_of_any_size), cmocka_unit_test(obeys_ascii_and_no_mouse),
+      cmocka_unit_test(works_on_each_kind_of_terminal))

@@ -47,7 +47,8 @@ static const struct {
     char32_t glyph;
     const char *text;
 } spellings[] = {
-    {U'∞', "inf"}, {U'≤', "<="}, {U'≥', ">="}, {U'≠', "!="}, {U'↔', "<>"}, {U'±', "+-"},
+    {U'∞', "inf"}, {U'≤', "<="}, {U'≥', ">="},  {U'≠', "!="},
+    {U'↔', "<>"},  {U'±', "+-"}, {U'…', "..."},
 };
 
 uint32_t glyph_ascii(uint32_t glyph) {

@@ -5,7 +5,7 @@
 
 #include "tui/canvas/text.h"
 
-enum { LETTER_ROWS = 10 };
+enum { LETTER_ROWS = 10, TAIL_COLUMN = 22, TAIL_WIDTH = 2 };
 
 static const char *const letters[LETTER_ROWS] = {
     "                                             ##  ##    ",
@@ -20,7 +20,9 @@ static const char *const letters[LETTER_ROWS] = {
     "                      ##                               ",
 };
 
-static const char tagline[] = "GPU algorithms, one kernel launch at a time";
+/* Under large letters, its two parts stand either side of the tail of the p. */
+#define TAGLINE_LEFT "GPU algorithms,"
+#define TAGLINE_RIGHT "one kernel launch at a time"
 
 /* Each letter takes the next shade of the ramp's lighter part. */
 static Ink ink_at(int column) {
@@ -37,9 +39,7 @@ static void draw_letters(Canvas canvas, int scale) {
         for (int x = 0; x < canvas.width; x++) {
             int upper = letters[2 * y / scale][x / scale] == '#';
             int lower = letters[(2 * y + 1) / scale][x / scale] == '#';
-            uint32_t glyph =
-                canvas.surface->ascii ? U" \".#"[upper + 2 * lower] : halves[upper + 2 * lower];
-            canvas_put(canvas, x, y, glyph, style_plain(ink_at(x / scale)));
+            canvas_put(canvas, x, y, halves[upper + 2 * lower], style_plain(ink_at(x / scale)));
         }
 }
 
@@ -53,14 +53,16 @@ void banner_draw_line(Canvas *canvas, const char *name, const char *words) {
 void banner_draw(Canvas *canvas) {
     int width = (int)strlen(letters[0]);
     int scale = canvas->width >= 2 * width + 4 && canvas->height >= 44 ? 2 : 1;
-    if (canvas->width < width + 2 || canvas->height < 21) {
-        banner_draw_line(canvas, "warpwalk", tagline);
+    if (canvas->width < width + 2 || canvas->height < 21 || canvas->surface->ascii) {
+        banner_draw_line(canvas, "warpwalk", TAGLINE_LEFT " " TAGLINE_RIGHT);
         return;
     }
     canvas_cut_top(canvas, canvas->height > 26);
     int rows = LETTER_ROWS / 2 * scale;
-    Canvas band = canvas_cut_top(canvas, rows + 1 + (canvas->height > 26));
+    Canvas band = canvas_cut_top(canvas, rows + (canvas->height > 26));
     Canvas word = canvas_area(band, (band.width - width * scale) / 2, 0, width * scale, rows);
     draw_letters(word, scale);
-    text_fit(band, 0, rows, band.width, ALIGN_CENTER, style_plain(COLOR_MUTED), tagline);
+    Style quiet = style_plain(COLOR_MUTED);
+    text_fit(word, 0, rows - 1, TAIL_COLUMN * scale - 2, ALIGN_RIGHT, quiet, TAGLINE_LEFT);
+    text_draw(word, (TAIL_COLUMN + TAIL_WIDTH) * scale + 2, rows - 1, quiet, TAGLINE_RIGHT);
 }

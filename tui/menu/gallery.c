@@ -40,7 +40,8 @@ static void draw_entry(const Entry *entry, Canvas rows, int number, bool selecte
     if (number <= 9)
         canvas_put(margin, 2, 0, '0' + number, style_plain(selected ? COLOR_ACCENT : COLOR_MUTED));
     text_fit(line, 0, 0, line.width, ALIGN_LEFT,
-             selected ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_TEXT), entry->label);
+             selected || rows.height ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_TEXT),
+             entry->label);
     text_wrap(rows, style_plain(selected ? COLOR_TEXT : COLOR_MUTED), entry->summary);
 }
 
@@ -129,18 +130,15 @@ static void draw(void *state, Canvas canvas) {
         banner_draw(&canvas);
     Canvas body = canvas_centered(canvas_inset(canvas, 1, 0), BODY_WIDTH, BODY_HEIGHT);
     canvas_cut_bottom(&body, body.height > 24);
-    Canvas picture = body;
-    int gap = body.height > 12;
-    canvas_cut_top(&body, gap);
+    canvas_cut_top(&body, body.height > 12);
     if (body.width < LIST_WIDTH + GUTTER + LEAST_PICTURE_WIDTH) {
         draw_list(page, body, 1);
         return;
     }
-    int width = body.width > 110 ? WIDE_LIST_WIDTH : LIST_WIDTH;
-    draw_list(page, canvas_cut_left(&body, width), SUMMARY_ROWS);
-    canvas_cut_left(&picture, width + GUTTER);
-    canvas_cut_top(&picture, entry->game ? 0 : gap); /* at 80x24 a board needs that row */
-    draw_picture(page, entry, picture);
+    draw_list(page, canvas_cut_left(&body, body.width > 110 ? WIDE_LIST_WIDTH : LIST_WIDTH),
+              SUMMARY_ROWS);
+    canvas_cut_left(&body, GUTTER);
+    draw_picture(page, entry, body);
 }
 
 static void select_entry(Page *page, int index) {
@@ -176,8 +174,9 @@ static void handle(void *state, const Event *event) {
     } else if (event->action == FIRST || event->action == LAST) {
         select_entry(page, event->action == FIRST ? 0 : gallery->count - 1);
     } else if (named >= 0) {
+        if (named != gallery->selected)
+            preview_close(&page->preview);
         gallery->selected = named;
-        preview_close(&page->preview);
         gallery->open(gallery, &gallery->entries[named]);
         if (!terminal_ending())
             select_entry(page, gallery->selected);

@@ -52,11 +52,10 @@ static bool find_saved_game(Menu *menu) {
     return found && play_describe_saved(menu->saved_summary, sizeof menu->saved_summary);
 }
 
-/* Entries keep their numbers whether or not there is a game to resume. */
-static void list_entries(Gallery *gallery) {
+/* Entries keep their numbers whether or not there is a game to resume, which is number 0. */
+static void list_entries(Gallery *gallery, int number) {
     Menu *menu = gallery->context;
     const Algorithm *algorithm;
-    int number = gallery->first_number + gallery->selected;
     gallery->count = 0;
     gallery->first_number = !find_saved_game(menu);
     gallery->selected = MAX(0, number - gallery->first_number);
@@ -87,13 +86,13 @@ static void open_entry(Gallery *gallery, const Entry *entry) {
         done = menu_open_file(options, name, &failure);
     if (!done)
         dialog_failure(&failure);
-    list_entries(gallery);
+    list_entries(gallery, entry->kind == PLAY ? 0 : gallery->first_number + gallery->selected);
 }
 
 void menu_run(const Options *options) {
     Menu menu = {.options = options};
     Gallery gallery = {.open = open_entry, .context = &menu};
     play_example(&menu.example);
-    list_entries(&gallery);
+    list_entries(&gallery, 0);
     gallery_run(&gallery);
 }

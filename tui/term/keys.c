@@ -56,11 +56,11 @@ typedef struct {
     char text[96];
 } KeyNames;
 
-/* The keys of `count` rows, as "n/p" or "←↑↓→  h/k/j/l". */
+/* The keys of `count` rows, as "n/p" or "←↑↓→ or h/k/j/l". */
 static KeyNames name_keys(const Binding *rows, int count, int alternatives) {
     KeyNames names = {""};
     for (int k = 0; k < alternatives; k++) {
-        const char *separator = k ? "  " : "";
+        const char *separator = k ? " or " : "";
         for (int i = 0; i < count; i++) {
             int key = rows[i].keys[k];
             size_t used = strlen(names.text);
