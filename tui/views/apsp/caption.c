@@ -36,7 +36,7 @@ static void describe_changes(const ApspView *view, const ApspFrame *frame, Capti
     else if (shorter)
         SAY(caption->step, " %s a shorter route.",
             words_count(shorter, "pair has", "pairs have").text);
-    if (frame->pivot_end == frame->n && (frame->phase == APSP_REST || frame->tiles == 1))
+    if (apsp_is_last(frame))
         SAY(caption->step, " All are now final.");
 }
 
@@ -106,13 +106,13 @@ static void describe_heat(const ApspView *view, const ApspFrame *frame, Caption 
     caption_add_ramp(caption, words_weight(frame->graph, view->coldest).text,
                      words("%s+", words_weight(frame->graph, view->hottest).text).text);
     if (frame->phase != APSP_START) {
-        caption_add_legend(caption, view->shaded ? "xx" : "  ", style_marked(COLOR_CHANGED),
+        caption_add_legend(caption, view->shaded ? "xx" : "  ", style_marked(apsp_heat_mark(view)),
                            "changed");
         caption_add_legend(caption, "━━", style_bold(COLOR_PIVOT), "pivot");
     }
     if (frame->phase >= APSP_CROSS)
         caption_add_legend(caption, "──", style_plain(COLOR_ACTIVE), "at work");
-    if (frame->phase == APSP_REST && view->palette == PALETTE_FULL && !view->shaded)
+    if (frame->phase == APSP_REST && apsp_tints_tiles(view, frame))
         caption_add_legend(caption, "  ", style_marked(COLOR_BORDER), "only read");
     caption_add_legend(caption, "blank:", style_plain(COLOR_MUTED), "no route");
 }
@@ -127,6 +127,9 @@ static void describe_table(const ApspView *view, const ApspFrame *frame, Caption
     }
     if (apsp_changed(frame, view->from, view->to) && view->palette)
         caption_add_legend(caption, "  ", style_marked(COLOR_GOOD), "the two legs");
+    if (view->changes.changed > view->changes.new_paths && view->window.height == 2 &&
+        view->window.width <= 5)
+        caption_add_legend(caption, "( )", style_plain(COLOR_TEXT), "before");
     caption_add_legend(caption, "·", style_plain(COLOR_MUTED), "no route");
 }
 

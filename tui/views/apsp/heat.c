@@ -44,9 +44,10 @@ void apsp_choose_scale(ApspView *view) {
     for (int sweep = 0; distance && sweep < 2; sweep++)
         span = fmax(span, reach(graph, distance, &start));
     free(distance);
-    span = fmin(span * (graph->directed ? 1.25 : 1), (double)WEIGHT_MAX_SUM);
-    double unit = fmax(pow(10, floor(log10(span))) / 2, 1);
-    view->hottest = (int64_t)(ceil(span / unit) * unit);
+    span = fmin(span, (double)WEIGHT_MAX_SUM);
+    /* Few pairs are as far apart as the farthest, so the ramp ends sooner, at a round number. */
+    double unit = fmax(pow(10, floor(log10(span * 0.7))) / 2, 1);
+    view->hottest = (int64_t)(ceil(span * 0.7 / unit) * unit);
 
     /* Early routes are longer than final ones. All nines have no trailing zeros to lose. */
     double longest = fmin(fmax(span * 1.5, (double)heaviest), 1e17);
@@ -134,15 +135,16 @@ static bool read_heat(Heat *heat, const ApspFrame *frame, const MatrixWindow *wi
 /* No large area changes its look from phase to phase, or playing would flicker. The pivot's row and
  * column tell the phase: blue while they work, and grey while all the other tiles do. `in_pivot`
  * counts the pixel's axes that are the pivot's. */
-static Ink pixel_ink(const ApspView *view, ApspPhase phase, HeatPixel pixel, int in_pivot,
+static Ink pixel_ink(const ApspView *view, const ApspFrame *frame, HeatPixel pixel, int in_pivot,
                      double progress) {
+    ApspPhase phase = frame->phase;
     double mean = pixel.count ? pixel.sum / pixel.count : 0;
     double level = (mean - (double)view->coldest) / ((double)view->hottest - (double)view->coldest);
     Ink ink = pixel.count ? color_ramp(level) : COLOR_BACKGROUND;
     if (view->hide_changes || phase == APSP_START)
         return ink;
-    bool tinted = view->palette == PALETTE_FULL && !view->shaded;
-    if (in_pivot == 2)
+    bool tinted = apsp_tints_tiles(view, frame);
+    if (tinted && in_pivot == 2)
         ink = COLOR_PIVOT;
     else if (tinted && in_pivot && phase == APSP_CROSS)
         ink = pixel.count ? COLOR_ACTIVE : COLOR_ACTIVE_TINT;
@@ -150,9 +152,8 @@ static Ink pixel_ink(const ApspView *view, ApspPhase phase, HeatPixel pixel, int
         ink = pixel.count ? color_mix(COLOR_SELECTION, COLOR_TEXT, level) : COLOR_SURFACE;
     if (!pixel.changed)
         return ink;
-    Ink changed = color_mix(COLOR_CHANGED, level < 0.5 ? COLOR_BACKGROUND : COLOR_BRIGHT,
-                            fmin(fabs(level - 0.5), 0.5) * 0.7);
-    return color_mix(ink, changed, progress);
+    return color_mix(ink, color_mix(apsp_heat_mark(view), COLOR_BRIGHT, fmin(level, 1) * 0.4),
+                     progress);
 }
 
 static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int y,
@@ -164,7 +165,7 @@ static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int 
     Span columns = span_of(window->column, window->scale, x, frame->n);
     int in_pivot = overlaps(rows, frame->pivot_first, frame->pivot_end) +
                    overlaps(columns, frame->pivot_first, frame->pivot_end);
-    Ink ink = pixel_ink(view, frame->phase, pixel, in_pivot, progress);
+    Ink ink = pixel_ink(view, frame, pixel, in_pivot, progress);
     uint32_t glyph = pixel.changed && !view->hide_changes ? 'x' : 0;
     if (overlaps(rows, view->from, view->from + 1) && overlaps(columns, view->to, view->to + 1)) {
         ink = COLOR_CURSOR;

@@ -105,7 +105,7 @@ static int matrix_width(const ApspView *view, Canvas canvas, const ApspFrame *fr
     int table = apsp_table_width(view, frame, canvas.width * 3 / 5 - 2, canvas.height - 2);
     table = table ? table : apsp_table_width(view, frame, widest - 2, canvas.height - 2);
     if (table)
-        return (int)within(table + 3, canvas.width / 3, widest);
+        return (int)within(table + 3, canvas.width * 3 / 8, widest);
     if (view->zoom > 0)
         return canvas.width * 3 / 5;
     return (int)within(2 * canvas.height - 1, canvas.width / 3, canvas.width * 3 / 5);
@@ -235,7 +235,7 @@ static const Binding bindings[] = {
     VIEW_ZOOM_KEYS,
     VIEW_PANE_KEY("Both panes, the matrix alone, the graph alone"),
     {{'c'}, NEXT_CHANGE, "changed", "Go to the next cell that this launch changed"},
-    {{'m'}, TOGGLE_MARKS, NULL, "Hide or show the marks, to see the lengths under them"},
+    {{'m'}, TOGGLE_MARKS, "marks", "Hide or show the marks, to see the lengths under them"},
     VIEWS_FOLLOW_KEY,
 };
 

@@ -32,6 +32,17 @@ Phrase map_name(const GraphMap *map, uint32_t vertex, int length) {
     return words_start(name.text + map->shared, length);
 }
 
+/* A chain is laid out as a line, where edges and pointers would hide each other. */
+static void bend_into_horseshoe(GraphMap *map) {
+    double opening = 0.5, width = map->extent.x, bottom = (1 + cos(opening)) / 2;
+    for (LayoutPoint *point = map->home; point < map->home + map->graph->vertex_count; point++) {
+        double angle = between(opening, 2 * M_PI - opening, point->x / width);
+        double radius = 0.5 - point->y / width;
+        *point = (LayoutPoint){0.5 - radius * sin(angle), 0.6 * (0.5 + radius * cos(angle))};
+    }
+    map->extent = (LayoutPoint){1, 0.6 * bottom};
+}
+
 bool map_open(GraphMap *map, const Graph *graph) {
     *map = (GraphMap){.graph = graph, .name_length = 1};
     if (!graph || !graph->vertex_count)
@@ -40,7 +51,11 @@ bool map_open(GraphMap *map, const Graph *graph) {
     measure_names(map);
     map->home = calloc(count, sizeof *map->home);
     LayoutGraph plain = {count, graph->edge_count, graph->from, graph->to, graph->x, graph->y};
-    return map->home && layout_graph(&plain, map->home, &map->extent);
+    if (!map->home || !layout_graph(&plain, map->home, &map->extent))
+        return false;
+    if (!graph->x && count > 3 && map->extent.y < map->extent.x / 12)
+        bend_into_horseshoe(map);
+    return true;
 }
 
 void map_close(GraphMap *map) {

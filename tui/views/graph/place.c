@@ -66,14 +66,16 @@ static void choose_detail(Sketch *sketch, int suffix_length) {
     double room = sketch->canvas.width * sketch->canvas.height / fmax(visible, 1);
     int shortest = map->numbered ? map->name_length : least(map->name_length, SHORTEST_NAME);
     sketch->detail = room >= 3.5 * (shortest + suffix_length + 2) + visible / 8 ? DETAIL_NAMES
-                     : room >= 6                                                ? DETAIL_DISCS
+                     : room >= 4                                                ? DETAIL_DISCS
                                                                                 : DETAIL_DOTS;
-    sketch->name_length = (int)within((int64_t)room / 6, shortest, map->name_length);
+    sketch->name_length =
+        (int)within(least((int)room / 6, sketch->canvas.width / 4), shortest, map->name_length);
     sketch->padding = room >= 9 * (sketch->name_length + suffix_length + 2);
 }
 
-/* Cuts the names at the ends of level edges, so that some of the edge shows between them. */
-static void shorten_names(Sketch *sketch, int suffix_length) {
+/* Cuts the names at the ends of level edges, so that some of the edge shows between them. Returns
+ * the longest that is left. */
+static int shorten_names(Sketch *sketch, int suffix_length) {
     const GraphMap *map = sketch->map;
     const Graph *graph = map->graph;
     memset(sketch->lengths, sketch->name_length, graph->vertex_count);
@@ -87,6 +89,12 @@ static void shorten_names(Sketch *sketch, int suffix_length) {
         for (int end = 0; end < 2; end++)
             sketch->lengths[ends[end]] = within(room, SHORTEST_NAME, sketch->lengths[ends[end]]);
     }
+    int longest = 0;
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+        if (in_sight(sketch, sketch->spots[vertex]))
+            longest =
+                most(longest, words_length(map_name(map, vertex, sketch->lengths[vertex]).text));
+    return longest;
 }
 
 /* Thins the edges until their ink would cover a part of the canvas, and not all of it. */
@@ -103,6 +111,8 @@ static void choose_stride(Sketch *sketch) {
         ink += (double)step * fmin(fmaxf(fabsf(a.x - b.x), fabsf(a.y - b.y)), canvas.width);
     }
     sketch->roomy = sketch->detail == DETAIL_NAMES && cells >= 16 * edges;
+    sketch->thick =
+        sketch->detail == DETAIL_NAMES || (sketch->detail == DETAIL_DISCS && ink < 3 * cells);
     sketch->stride = edges <= EDGES_ALWAYS_DRAWN ? 1 : 1 + (size_t)(ink / (cells * 5));
 }
 
@@ -181,11 +191,13 @@ bool sketch_begin(Sketch *sketch, Canvas canvas, GraphMap *map, SketchOptions op
     Projection projection = fit(sketch, map, options, 1);
     project(sketch, projection, points, sketch->spots);
     choose_detail(sketch, options.suffix_length);
-    if (sketch->detail == DETAIL_NAMES) {
-        int margin = 1 + sketch->padding + (sketch->name_length + options.suffix_length) / 2;
-        projection = fit(sketch, map, options, margin);
+    /* Names need margins, margins shorten names, and shorter names need less. */
+    for (int pass = 0, longest = sketch->name_length; sketch->detail == DETAIL_NAMES && pass < 2;
+         pass++) {
+        projection =
+            fit(sketch, map, options, 1 + sketch->padding + (longest + options.suffix_length) / 2);
         project(sketch, projection, points, sketch->spots);
-        shorten_names(sketch, options.suffix_length);
+        longest = shorten_names(sketch, options.suffix_length);
     }
     if (options.focus)
         map->center = projection.center;

@@ -48,8 +48,10 @@ static void put_dot(Sketch *sketch, Spot spot, Pen pen, uint32_t stroke) {
 static uint32_t ascii_stroke(const Sketch *sketch, Layer layer, double dx, double dy) {
     if (layer == LAYER_IDLE)
         return '.';
-    if (layer == LAYER_TOP || (layer == LAYER_STRONG && !sketch->canvas.surface->palette))
-        return layer == LAYER_TOP ? '*' : '#';
+    if (layer == LAYER_TOP)
+        return '*';
+    if (layer == LAYER_STRONG && !sketch->canvas.surface->palette && sketch->detail == DETAIL_NAMES)
+        return '#';
     if (2 * fabs(dy) < fabs(dx))
         return '-';
     return 3 * fabs(dx) < fabs(dy) ? '|' : (dx > 0) == (dy > 0) ? '\\' : '/';
@@ -79,10 +81,12 @@ static void draw_line(Sketch *sketch, Spot a, Spot b, Pen pen, double part) {
     if (!(first <= last))
         return;
     bool dotted = pen.layer == LAYER_IDLE && !surface->ascii && !surface->palette;
-    bool thick = !surface->ascii && pen.layer >= LAYER_STRONG && sketch->detail != DETAIL_DOTS;
+    bool thick = !surface->ascii && pen.layer >= LAYER_STRONG && sketch->thick;
     bool flat = fabs(dx) > fabs(dy);
     uint32_t stroke = ascii_stroke(sketch, pen.layer, dx, dy);
-    for (int step = (int)first; step <= (int)last; step += dotted ? 3 : 1) {
+    for (int step = (int)first; step <= (int)last; step += !dotted                          ? 1
+                                                           : sketch->detail == DETAIL_NAMES ? 2
+                                                                                            : 3) {
         Spot spot = spot_between(a, b, step / steps);
         put_dot(sketch, spot, pen, stroke);
         if (thick)

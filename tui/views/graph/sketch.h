@@ -40,6 +40,7 @@ typedef struct {
     Canvas canvas;
     Detail detail;
     bool zoomed;
+    bool thick;       /* there is room for thick lines */
     bool roomy;       /* weights and arrowheads fit on every edge */
     int name_length;  /* no name is longer */
     int padding;      /* on each side of a name */

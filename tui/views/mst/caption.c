@@ -210,7 +210,7 @@ static void describe_marks(const MstView *view, const MstFrame *frame, Caption *
         caption_add_legend(caption, "▶", style_plain(COLOR_TEXT), "to its parent");
     }
     if (frame->phase == MST_JUMP)
-        caption_add_legend(caption, "━▶", style_plain(COLOR_CHANGED), "moved");
+        caption_add_legend(caption, "─▶", style_plain(COLOR_CHANGED), "moved");
     if (frame->phase == MST_CONTRACT && view->sketch.roomy)
         caption_add_legend(caption, "×", style_bold(COLOR_BAD), "dropped");
     if (view->totals.forest_edges)

@@ -29,8 +29,11 @@ static void draw_pointer(MstView *view, const MstFrame *frame, uint32_t root, do
     Pen pen = {mst_ink(view, root, progress), LAYER_STRONG};
     if (parent == root)
         return;
-    if (parent != old)
-        pen = frame->phase == MST_HOOK ? MST_TAKEN : (Pen){COLOR_CHANGED, LAYER_TOP};
+    if (frame->phase == MST_HOOK)
+        pen = MST_TAKEN;
+    else if (parent != old) /* these overlap, so only the cursor's is thick */
+        pen =
+            (Pen){COLOR_CHANGED, root == frame->now.color[view->vertex] ? LAYER_TOP : LAYER_PLAIN};
     if (frame->phase == MST_HOOK)
         sketch_line(sketch, root, parent, MST_CHOSEN, 1 - progress);
     sketch_swing(sketch, root, frame->phase == MST_HOOK ? root : old, parent, pen, progress);

@@ -7,8 +7,8 @@
 
 #include "kernels/mst/mst.h"
 
-/* The theme's categories, without those that look like the marks on edges. */
-static const uint8_t categories[] = {0, 2, 3, 4, 5, 8, 7, 11, 10, 9};
+/* The theme's categories, less those that look like each other or like the marks on edges. */
+static const uint8_t categories[] = {0, 2, 3, 4, 5, 8, 7, 9};
 
 enum { HUES = sizeof categories, EVERY_HUE = (1 << HUES) - 1, MOST_SPREAD = 2 };
 

@@ -183,6 +183,8 @@ static void describe_marks(const TrianglesScene *scene, Caption *caption) {
     caption_add_legend(caption, "━━", style_plain(COLOR_CURSOR), "selected");
     if (frame->phase == TRIANGLES_DEGREE || frame->phase == TRIANGLES_ORIENT)
         caption_add_legend(caption, ":3", style_bold(COLOR_TEXT), "degree");
+    if (frame->phase == TRIANGLES_ORIENT && hot && view->sketch.detail != DETAIL_DOTS)
+        caption_add_legend(caption, "──", style_plain(COLOR_CHANGED), "an arc's busier end");
     if (frame->phase >= TRIANGLES_ORIENT && !hot)
         caption_add_legend(
             caption, "─▶",

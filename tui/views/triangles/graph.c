@@ -75,17 +75,20 @@ static void draw_edges(const TrianglesScene *scene) {
     const Graph *graph = frame->graph;
     const Selection *selection = &scene->selection;
     Sketch *sketch = &scene->view->sketch;
-    bool hot = triangles_as_heat(scene->view) && frame->phase != TRIANGLES_START;
+
     for (size_t edge = 0; edge < graph->edge_count; edge += sketch->stride) {
 
         sketch_line(sketch, graph->from[edge], graph->to[edge], sketch_idle_pen(sketch), 1);
-        if (frame->phase < TRIANGLES_ORIENT || edge == scene->view->edge || hot)
+        if (frame->phase < TRIANGLES_ORIENT || edge == scene->view->edge)
             continue;
         uint32_t tail = arc_tail(frame->arcs[edge]), head = arc_head(frame->arcs[edge]);
         bool listed = tail == selection->tail || tail == selection->head;
-        if (frame->phase == TRIANGLES_ORIENT)
-            draw_arc(sketch, tail, head, (Pen){COLOR_CHANGED, LAYER_PLAIN}, scene->progress);
-        else if (!listed || frame->phase < TRIANGLES_ADJACENCY)
+        Pen fresh = {COLOR_CHANGED, LAYER_PLAIN};
+        if (frame->phase == TRIANGLES_ORIENT && !sketch->roomy && sketch->detail != DETAIL_DOTS)
+            sketch_line(sketch, head, tail, fresh, scene->progress * 0.4);
+        else if (frame->phase == TRIANGLES_ORIENT && sketch->roomy)
+            draw_arc(sketch, tail, head, fresh, scene->progress);
+        else if (sketch->roomy && (!listed || frame->phase < TRIANGLES_ADJACENCY))
             sketch_arrow(sketch, tail, head, COLOR_MUTED);
     }
 }
