@@ -96,11 +96,11 @@ bool files_read_start(const char *path, size_t count, Bytes *bytes, Failure *fai
 }
 
 enum { MAX_UNFINISHED = 16 };
-static _Atomic(char *) unfinished[MAX_UNFINISHED];
+static _Atomic(const char *) unfinished[MAX_UNFINISHED];
 
-static void replace_unfinished(char *old, char *new) {
+static void replace_unfinished(const char *old, const char *new) {
     for (int i = 0; i < MAX_UNFINISHED; i++)
-        if (atomic_compare_exchange_strong(&unfinished[i], &(char *){old}, new))
+        if (atomic_compare_exchange_strong(&unfinished[i], &(const char *){old}, new))
             return;
 }
 

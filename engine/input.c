@@ -277,11 +277,11 @@ __attribute__((constructor)) static void list_choices(void) {
     const GraphSample *sample;
     const Generator *generator;
     for (int i = 0; (sample = graph_sample_at(i)); i++)
-        *choice++ = (InputChoice){sample->name, sample->description, sample_kind(sample),
-                                  sample->algorithms, false};
+        *choice++ = (InputChoice){sample->name, sample->description, sample->algorithms,
+                                  sample_kind(sample), false};
     for (int i = 0; (generator = generator_at(i)); i++)
-        *choice++ = (InputChoice){generator->example, generator->description,
-                                  generator_kind(generator), generator->algorithms, true};
+        *choice++ = (InputChoice){generator->example, generator->description, generator->algorithms,
+                                  generator_kind(generator), true};
 }
 
 const InputChoice *input_choice(int index) {

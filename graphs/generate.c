@@ -41,14 +41,14 @@ static bool make_grid(Generation *generation) {
     uint32_t side = generation->size;
     if (!add_placed_vertices(generation, side * side))
         return false;
-    for (uint32_t vertex = 0; vertex < side * side; vertex++) {
-        uint32_t row = vertex / side, column = vertex % side;
-        graph->x[vertex] = column;
-        graph->y[vertex] = side - 1 - row;
-        if ((column + 1 < side && !add_edge(generation, vertex, vertex + 1)) ||
-            (row + 1 < side && !add_edge(generation, vertex, vertex + side)))
-            return false;
-    }
+    for (uint32_t row = 0, vertex = 0; row < side; row++)
+        for (uint32_t column = 0; column < side; column++, vertex++) {
+            graph->x[vertex] = column;
+            graph->y[vertex] = side - 1 - row;
+            if ((column + 1 < side && !add_edge(generation, vertex, vertex + 1)) ||
+                (row + 1 < side && !add_edge(generation, vertex, vertex + side)))
+                return false;
+        }
     return true;
 }
 

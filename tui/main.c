@@ -10,7 +10,7 @@
 #include "tui/cli/progress.h"
 
 static void end_by_signal(int number) {
-    files_remove_unfinished();
+    files_remove_unfinished(); // NOLINT(bugprone-signal-handler): it only calls unlink
     signal(number, SIG_DFL);
     raise(number);
 }
