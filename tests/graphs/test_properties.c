@@ -111,7 +111,7 @@ static char *damage(const char *original, size_t *size, uint64_t *random) {
                                          ".",
                                          "e",
                                          "0",
-                                         "9",
+                                         "6",
                                          "x",
                                          "nan",
                                          "4294967297",

@@ -1,4 +1,6 @@
 /* Commands, flags, help and devices. */
+#include <glob.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -132,9 +134,23 @@ static void a_file_alone_opens_as_what_it_holds(void **state) {
     }
 }
 
+static void long_work_shows_progress_and_can_be_interrupted(void **state) {
+    (void)state;
+    Pty *pty = PTY(80, 24, "apsp", "random:6000", "--tile", "1", "--device", "cpu", "--threads",
+                   "1", "-o", suite_scratch("interrupted.txt"));
+    pty_wait(pty, "s left");
+    glob_t found;
+    assert_int_equal(glob(suite_scratch(".warpwalk-*"), 0, NULL, &found), 0);
+    globfree(&found);
+    assert_int_equal(pty_finish(pty, "\003"), 128 + SIGINT);
+    assert_int_equal(glob(suite_scratch("{.warpwalk-*,interrupted.txt}"), GLOB_BRACE, NULL, &found),
+                     GLOB_NOMATCH);
+}
+
 SUITE("tui/command_line", cmocka_unit_test(flags_stand_anywhere_and_take_their_units),
       cmocka_unit_test(bad_usage_is_status_2_with_the_cause),
       cmocka_unit_test(help_fits_a_terminal_and_lists_what_applies),
       cmocka_unit_test(the_manual_has_every_command_and_flag),
       cmocka_unit_test_setup_teardown(without_a_gpu_only_auto_falls_back, hide_gpus, show_gpus),
+      cmocka_unit_test(long_work_shows_progress_and_can_be_interrupted),
       cmocka_unit_test(a_file_alone_opens_as_what_it_holds))
