@@ -1,14 +1,16 @@
-/* Reads text that has no brackets to go by, line by line: moves, boards, rows of a diagram, and
- * titles and comments, which it skips. */
+/* Reads text that has no brackets to go by, line by line: moves, boards, rows of a diagram or
+ * a table, and titles and comments, which it skips. */
 #include <string.h>
 
 #include "boards/formats/diagram.h"
 #include "boards/formats/obf.h"
+#include "boards/formats/table.h"
 #include "boards/formats/transcript.h"
 
 typedef struct {
     Reader *reader;
     Diagram diagram;
+    Table table;
     bool wrapped; /* the last line that was not blank went on with a game, or set one up */
 } Lines;
 
@@ -92,8 +94,13 @@ static void read_line(Lines *lines, Span line) {
 
 void lines_read(Reader *reader) {
     Lines lines = {reader, .diagram.mover = NOBODY};
-    for (; reader->rest.size && !reader->stopped; reader->line++)
-        read_line(&lines, without_comment(span_take_line(&reader->rest)));
+    for (; reader->rest.size && !reader->stopped; reader->line++) {
+        Span whole = span_take_line(&reader->rest), line = without_comment(whole);
+        if (line.size && table_read_line(&lines.table, reader, whole))
+            name_format(reader, "transcript");
+        else
+            read_line(&lines, line);
+    }
     diagram_flush(&lines.diagram, reader);
     name_format(reader, "OBF");
 }

@@ -2,6 +2,7 @@
  * means the same, so one reader serves both. Of an SGF tree it follows the main line. */
 #include <ctype.h>
 #include <string.h>
+#include <time.h>
 
 #include "boards/formats/cells.h"
 #include "boards/notation.h"
@@ -177,12 +178,25 @@ static void read_player(Record *record, Color color, Span value) {
     set_text(record->game->players[color], value);
 }
 
+/* The GGS server wrote seconds since 1970, and later "2003.12.15_12:33:18.MST". */
+static void set_date(char date[GAME_NAME_SIZE], Span value) {
+    time_t seconds = 0;
+    struct tm day;
+    bool counted = span_is_number(value) && value.size >= 9 && value.size <= 10;
+    for (size_t i = 0; counted && i < value.size; i++)
+        seconds = seconds * 10 + (value.data[i] - '0');
+    if (counted && gmtime_r(&seconds, &day))
+        strftime(date, GAME_NAME_SIZE, "%Y.%m.%d", &day);
+    else
+        set_text(date, span_take_until(&value, "_"));
+}
+
 static void read_note(Record *record, const char *name, Span value) {
     Game *game = record->game;
     if (!strcmp(name, "EV") || (!strcmp(name, "PC") && !game->event[0]))
         set_text(game->event, value);
     else if (!strcmp(name, "DT"))
-        set_text(game->date, value);
+        set_date(game->date, value);
     else if (!strcmp(name, "PL"))
         record->first_mover = notation_parse_color(value.data, value.size);
     else if (!strcmp(name, "RE"))

@@ -5,7 +5,7 @@
 
 #include "boards/notation.h"
 
-static const char separators[] = ",;:.|/-+>\"'()[]!?";
+static const char separators[] = ",;:.|/-+>\"'()[]!?=&";
 
 typedef enum {
     WORD_FILLER, /* a move number, a score, the colour before a move */

@@ -24,6 +24,9 @@ static const char *const same_game[] = {
     "B f5 W d6 B c3 W d3 B c4",
     "Club night, Q1 2026\n--------\n# the first game\nf5d6c3d3c4 # to be continued\n",
     "black,white,moves,score\nAda,Saio1200,\"f5d6c3d3c4\",33-31\n",
+    "Results\n\nDate;Transcript;Black\r\n2026-01-02; F5D6C3D3C4 ;\"A1; Club\"\r\n;;\r\n",
+    "Moves, by Ada\nf5,d6,c3,d3,c4",
+    "https://example.org/board?moves=f5d6c3d3c4",
     "8x8 f5d6c3d3c4   Tiger",
     START " X f5d6c3d3c4",
     START " X\nf5d6c3d3c4",
@@ -82,6 +85,7 @@ static const char *const faults[][2] = {
     {"f5 d6 oops c3", "move 3: 'oops' is not a move"},
     {"f5 d6 c", "move 3: 'c' is not a move"},
     {"f5d6c3\x7f\xff", "move 4: '?' is not a move"},
+    {"black,moves\nAda,f5\nBo,forfeit", "line 3, game 2, move 1: 'forfeit' is not a move"},
     {"c2b4", "if the board is 6x6, say so with --size"},
     {"7x7 c2b4", "size '7x7' cannot be played"},
     {START, "line 1, game 1: the board does not say whose turn it is"},
@@ -182,11 +186,30 @@ static void records_give_players_clocks_and_results(void **state) {
     assert_float_equal(game.clock.left[BLACK], 231.5, 1e-6);
     assert_float_equal(game.clock.left[WHITE], 299, 1e-6);
     assert_string_equal(game_result_text(&game).text, "Black resigned");
-    game = games_read_one("(;GM[2]RE[B+Time];B[fe])");
+    game = games_read_one("(;GM[2]DT[947375357]RE[B+Time];B[fe])");
+    assert_string_equal(game.date, "2000.01.08");
     assert_string_equal(game_result_text(&game).text, "White lost on time");
     game = games_read_one("[White \"Bo \\\"B\\\"\"]\n[Result \"40-24\"]\n1. f5");
     assert_string_equal(game.players[WHITE], "Bo \"B\"");
     assert_string_equal(game_result_text(&game).text, "40-24");
+}
+
+static void tables_give_players_in_any_column(void **state) {
+    (void)state;
+    const char *tables[] = {
+        "Black,White,Year,Moves\n\"Ada \"\"A1\"\", jr\",Bo,2026,f5d6\n,Cy,,c4e3",
+        "MOVES\tdate\twhite\tblack\nf5d6\t2026\tBo\t\"Ada \"\"A1\"\", jr\"\nc4e3\t\tCy\t\n",
+    };
+    for (size_t i = 0; i < COUNT(tables); i++) {
+        const GameList *list = games_read(tables[i]);
+        assert_true(list->count == 2 && !list->broken);
+        const Game *first = &list->entries[0].game, *second = &list->entries[1].game;
+        assert_string_equal(first->players[BLACK], "Ada \"A1\", jr");
+        assert_string_equal(first->date, "2026");
+        assert_string_equal(second->players[BLACK], "");
+        assert_string_equal(second->players[WHITE], "Cy");
+        assert_string_equal(game_write_moves(second).text, "c4e3");
+    }
 }
 
 static void check_round_trips(Game *game) {
@@ -305,6 +328,7 @@ SUITE("boards/formats", cmocka_unit_test(spellings_give_the_same_game),
       cmocka_unit_test(a_broken_game_spares_the_others),
       cmocka_unit_test(short_games_are_not_joined), cmocka_unit_test(what_is_no_game_is_refused),
       cmocka_unit_test(records_give_players_clocks_and_results),
+      cmocka_unit_test(tables_give_players_in_any_column),
       cmocka_unit_test(written_games_read_back_on_every_board),
       cmocka_unit_test(wthor_gives_names_and_scores),
       cmocka_unit_test(mutants_give_legal_games_or_a_problem))

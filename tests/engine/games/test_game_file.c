@@ -60,6 +60,7 @@ static void the_other_public_files_open(void **state) {
         {"data/othello/ggs-games.ggf", "GGF", 12, 60, "32-32"},
         {"data/othello/ggs-variants.ggf", "GGF", 3, 13, "7-9"},
         {"data/othello/fforum-1-19.obf", "OBF", 19, 0, "unfinished"},
+        {"data/othello/fforum-20-39.obf", "OBF", 20, 0, "unfinished"},
         {"data/othello/fforum-40-59.obf", "OBF", 20, 0, "unfinished"},
         {"data/othello/xot-large.txt", "transcript", 10784, 8, "unfinished"},
         {"data/othello/opening-names.txt", "transcript", 76, 2, "unfinished"},
