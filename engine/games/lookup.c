@@ -87,11 +87,22 @@ static int most_played_first(const void *first, const void *second) {
     return a->games != b->games ? b->games - a->games : a->move - b->move;
 }
 
+static void begin_query(Query *query, const Position *position) {
+    *query = (Query){position, .symmetries = position_symmetries(position),
+                     .discs = squares_count(occupied(position))};
+    for (int symmetry = 0; symmetry < query->symmetries; symmetry++)
+        query->turned[symmetry] = position_turn(position, symmetry);
+}
+
+bool lookup_reaches(const Game *game, const Position *position) {
+    Query query;
+    begin_query(&query, position);
+    return match_game(&query, game, 0);
+}
+
 void lookup_position(const GameList *list, const Position *position, Lookup *lookup) {
-    Query query = {position, .symmetries = position_symmetries(position),
-                   .discs = squares_count(occupied(position))};
-    for (int symmetry = 0; symmetry < query.symmetries; symmetry++)
-        query.turned[symmetry] = position_turn(position, symmetry);
+    Query query;
+    begin_query(&query, position);
     *lookup = (Lookup){0};
     for (int i = 0; i < list->count; i++)
         lookup->games += !list->entries[i].problem && match_game(&query, &list->entries[i].game, i);

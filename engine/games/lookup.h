@@ -23,5 +23,8 @@ typedef struct {
  * needs no index, and is quick enough to call after every move. */
 void lookup_position(const GameList *list, const Position *position, Lookup *lookup);
 
+/* Whether one game gets there, in the same sense. */
+bool lookup_reaches(const Game *game, const Position *position);
+
 /* Wins plus half the draws, as a percentage of the games with a result; 50 if there is none. */
 double lookup_percent(const LookupMove *move);

@@ -47,9 +47,10 @@ const Command commands[] = {
      .details = "The ending is solved exactly; --depth and --time govern the estimates before\n"
                 "it. Try: warpwalk analyze duel"},
     {"games", "FILE", "replay every game in a file: players, moves, result", command_games, 1, 1,
-     .flags = FLAG(SIZE) | FLAG(GAME) | FLAG(DEVICE) | FLAG(JSON) | FLAG(ASCII),
+     .flags = POSITION | FLAG(DEVICE) | FLAG(JSON) | FLAG(ASCII),
      .details = "Reads transcripts, OBF, GGF, PGN, SGF and WTHOR. A broken game is reported, the\n"
-                "others are listed, and the exit status is then 2."},
+                "others are listed, and the exit status is then 2. With --moves it lists the\n"
+                "games that reach that position, what was played next and how it scored."},
     {"perft", "DEPTH", "count the lines of play of a given length", command_perft, 1, 1,
      .flags = COMPUTE | FLAG(SIZE) | FLAG(MOVES) | FLAG(VERIFY) | FLAG(JSON) | FLAG(ASCII),
      .details = "A forced pass is a ply, and a game that ends sooner counts once."},

@@ -2,6 +2,7 @@
 #include "tui/cli/progress.h"
 
 #include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -22,11 +23,25 @@ void progress_start(const char *label) {
     bar.next_drawing = bar.start + 0.5;
 }
 
+static bool is_due(double now) {
+    if (!bar.label || now < bar.next_drawing)
+        return false;
+    bar.next_drawing = now + 0.1;
+    return true;
+}
+
+void progress_say(const char *text) {
+    double now = timing_now();
+    if (!is_due(now))
+        return;
+    bar.width = fprintf(stderr, "\r%s, %.0f s: %-56s", bar.label, now - bar.start, text);
+    fflush(stderr);
+}
+
 void progress_update(double fraction) {
     double now = timing_now();
-    if (!bar.label || now < bar.next_drawing)
+    if (!is_due(now))
         return;
-    bar.next_drawing = now + 0.1;
     fraction = fmin(fmax(fraction, 0), 1);
     char cells[BAR_WIDTH + 1] = "", left[32] = "";
     for (int i = 0; i < BAR_WIDTH; i++)

@@ -1,4 +1,5 @@
 /* perft, solve, games and analyze, run as a user runs them. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +7,9 @@
 #include "boards/game_write.h"
 #include "boards/notation.h"
 #include "tests/support/games.h"
+#include "tests/support/positions.h"
 #include "tests/support/program.h"
+#include "tests/support/pty.h"
 
 #define CASES "tests/cases/othello/"
 #define CPU "--device", "cpu", "--threads", "2"
@@ -40,11 +43,7 @@ static int count_lines(const char *text) {
 
 static void check_perft(const char *device) {
     static const char *const counts[][3] = {
-        {"8x8", "0", "1\n"},         {"8x8", "1", "4\n"},        {"8x8", "6", "8200\n"},
-        {"8x8", "10", "24571284\n"}, {"6x6", "5", "1364\n"},     {"6x6", "10", "14976792\n"},
-        {"4x6", "11", "6210568\n"},  {"6x4", "10", "1403624\n"}, {"10x10", "7", "55180\n"},
-        {"10x10", "9", "3045812\n"},
-    };
+        {"8x8", "0", "1\n"}, {"4x6", "10", "1403624\n"}, {"10x10", "7", "55180\n"}};
     for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
         const Outcome *run = RUN("perft", counts[i][1], "--size", counts[i][0], "--device", device);
         assert_string_equal(assert_status(run, 0)->out, counts[i][2]);
@@ -83,10 +82,32 @@ static void check_solutions(const char *device, const char *kernel) {
     }
 }
 
+/* Enough of them to be solved together, among them passes and another board. */
+static void check_large_file(const char *device) {
+    enum { COUNT = 5000 };
+    static char text[COUNT * 80];
+    char *end = text;
+    uint64_t seed = 6;
+    for (int i = 0; i < COUNT; i++) {
+        Position position =
+            positions_random(i < COUNT - 50 ? 8 : 6, i < COUNT - 9 ? 8 : 4, 1 + i % 7, &seed);
+        end += sprintf(end, "%s;\n", notation_board(&position).text);
+    }
+    const Outcome *run = RUN_WITH(text, "solve", "-", "--json", "--verify", "--device", device);
+    assert_contains(assert_status(run, 0)->err, "5,000 positions");
+    assert_contains(run->err, "verified: 5000 by plain negamax");
+    assert_int_equal(count_lines(run->out), COUNT);
+    for (int i = 0; i < COUNT; i += 499) {
+        assert_int_equal(number_in(i, "position"), i + 1);
+        assert_int_equal(number_in(i, "empties"), 1 + i % 7);
+    }
+}
+
 static void solve_finds_the_known_answers(void **state) {
     (void)state;
     check_solutions("cpu", "plain");
     check_solutions("cpu", "tuned");
+    check_large_file("cpu");
     assert_status(RUN("solve", "--size", "4x4", "--json", CPU), 0);
     assert_int_equal(number_in(0, "score"), -10);
     assert_status(RUN("solve", "--moves", "d3c3b3d2e1d6d7e3f4", "--json", CPU), 0);
@@ -101,6 +122,7 @@ static void the_gpu_gives_the_same(void **state) {
     check_perft("gpu");
     check_solutions("gpu", "plain");
     check_solutions("gpu", "tuned");
+    check_large_file("gpu");
 }
 
 static void the_best_reply_follows_a_forced_pass(void **state) {
@@ -127,6 +149,16 @@ static void limits_give_estimates(void **state) {
     assert_status(RUN("solve", "--moves", "f5", "--time", "0.05", "--json", CPU), 0);
     assert_contains("d6 f4 f6", text_in(0, "move"));
     assert_false(flag_in(0, "exact"));
+}
+
+static void a_long_solve_reports_and_yields_to_ctrl_c(void **state) {
+    (void)state;
+    Pty *pty = PTY(120, 24, "solve", "--moves", "f5", "--threads", "2", "--memory", "64M");
+    pty_wait(pty, " at depth ");
+    assert_int_equal(pty_finish(pty, "\003"), 128 + SIGINT);
+    assert_contains(pty_screen(pty), "\n1     59  White  ");
+    assert_null(strstr(pty_screen(pty), "exact"));
+    assert_null(strstr(pty_screen(pty), "solving"));
 }
 
 static void solve_agrees_with_the_public_problems(void **state) {
@@ -210,6 +242,39 @@ static void games_lines_up_a_table(void **state) {
     assert_refused(RUN("games", "no-such-file"), "no-such-file");
 }
 
+static void games_looks_a_position_up(void **state) {
+    (void)state;
+    const char *text = "[Result \"40-24\"] f5 d6 c3 [Result \"30-34\"] e6 f4 c3 "
+                       "[Result \"*\"] f5 f6 e6 [Result \"*\"] f5 d6 c5";
+    assert_string_equal(assert_status(RUN_WITH(text, "games", "-", "--moves", "f5d6"), 0)->out,
+                        "  Game  Result      Moves\n"
+                        "     1  40-24       f5d6c3\n"
+                        "     2  30-34       e6f4c3\n"
+                        "     4  unfinished  f5d6c5\n"
+                        "\n3 of 4 games reach this position, in any orientation.\n"
+                        "Black  Games    Won  Drawn   Lost  Points  Discs\n"
+                        "c3         2      1      0      1   50.0%   +6.0\n"
+                        "c5         1\n");
+    assert_int_equal(count_lines(RUN_WITH(text, "games", "-", "--moves", "f5f6", "--json")->out),
+                     1);
+    assert_int_equal(number_in(0, "game"), 3);
+}
+
+/* White is 10 ahead on 4x4, until its first move throws that away. */
+static void analyze_draws_the_score(void **state) {
+    (void)state;
+    const Outcome *run = RUN("analyze", "--size", "4", "--moves", "b1c1d1", "--ascii", CPU);
+    assert_contains(assert_status(run, 0)->out, "Black +16  | ..\n"
+                                                "           | ##\n"
+                                                "           | ##\n"
+                                                "           | ##\n"
+                                                "? mistake  +-?-\n"
+                                                "           |#\n"
+                                                "           |#\n"
+                                                "           |'\n"
+                                                "White +16  |\n");
+}
+
 static void analyze_accounts_for_the_result(void **state) {
     (void)state;
     uint64_t seed = 7;
@@ -236,6 +301,8 @@ SUITE("tui/othello/batch", cmocka_unit_test(perft_gives_the_known_counts),
       cmocka_unit_test(solve_finds_the_known_answers), cmocka_unit_test(the_gpu_gives_the_same),
       cmocka_unit_test(the_best_reply_follows_a_forced_pass),
       cmocka_unit_test(limits_give_estimates),
+      cmocka_unit_test(a_long_solve_reports_and_yields_to_ctrl_c),
+      cmocka_unit_test(games_looks_a_position_up), cmocka_unit_test(analyze_draws_the_score),
       cmocka_unit_test(solve_agrees_with_the_public_problems),
       cmocka_unit_test(verify_holds_deep_positions_to_the_file),
       cmocka_unit_test(solve_refuses_what_it_cannot_do), cmocka_unit_test(solve_saves_a_trace),

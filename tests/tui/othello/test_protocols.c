@@ -6,6 +6,7 @@
 #include "boards/game_write.h"
 #include "boards/notation.h"
 #include "tests/support/games.h"
+#include "tests/support/gtp_engine.h"
 #include "tests/support/program.h"
 
 #define CPU "--device", "cpu", "--threads", "1"
@@ -101,6 +102,30 @@ static void gtp_plays_whole_games_on_any_board(void **state) {
          other = gtp_self_play("8", "--level", "1", "6");
     games_assert_same_moves(&game, &again);
     assert_string_not_equal(game_write_moves(&game).text, game_write_moves(&other).text);
+}
+
+/* A controller waits for each reply, and a match has one engine take up several games in turn. */
+static void gtp_serves_two_games_over_a_pipe(void **state) {
+    (void)state;
+    char command[1024];
+    snprintf(command, sizeof command, "'%s' gtp --device cpu --threads 1 --depth 12",
+             suite_program());
+    GtpEngine engine;
+    Failure failure = {0};
+    Game games[] = {games_read_one("4x4 b1"), games_read_one("d3c3b3d2e1d6d7e3")};
+    bool going = gtp_start(&engine, command, &failure);
+    for (int turn = 0; going && !position_over(&games[0].position); turn++) {
+        Game *game = &games[turn == 3];
+        if (position_must_pass(&game->position))
+            game_play(game, MOVE_PASS);
+        going = gtp_move(&engine, game, &failure);
+    }
+    assert_false(gtp_ask(&engine, &failure, "play black a1"));
+    gtp_stop(&engine);
+    assert_contains(failure.message,
+                    "answered 'play black a1' with '? illegal move: the game is over'");
+    assert_int_equal(position_score(&games[0].position, BLACK), -10);
+    assert_int_equal(position_score(&games[1].position, BLACK), 64);
 }
 
 /* With no regard for the clock, a search this deep would never end. */
@@ -206,7 +231,8 @@ SUITE("tui/othello/protocols", cmocka_unit_test(gtp_frames_its_replies),
       cmocka_unit_test(gtp_undo_gives_the_turn_back),
       cmocka_unit_test(gtp_takes_passes_spoken_or_not),
       cmocka_unit_test(gtp_plays_whole_games_on_any_board),
-      cmocka_unit_test(gtp_keeps_to_the_clock), cmocka_unit_test(nboard_answers_go_without_playing),
+      cmocka_unit_test(gtp_serves_two_games_over_a_pipe), cmocka_unit_test(gtp_keeps_to_the_clock),
+      cmocka_unit_test(nboard_answers_go_without_playing),
       cmocka_unit_test(nboard_hints_at_several_moves), cmocka_unit_test(nboard_ping_stops_a_search),
       cmocka_unit_test(nboard_analyzes_for_black),
       cmocka_unit_test(stale_table_entries_do_not_show),

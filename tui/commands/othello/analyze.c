@@ -1,10 +1,15 @@
 /* warpwalk analyze: every move's score, the best move and the loss. */
+#include <langinfo.h>
+#include <locale.h>
+#include <string.h>
+
 #include "boards/notation.h"
 #include "engine/games/review.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/json.h"
 #include "tui/cli/print.h"
 #include "tui/cli/progress.h"
+#include "tui/commands/othello/score_graph.h"
 #include "tui/commands/othello/setup.h"
 
 static ReviewLimits limits_of(const Options *options, bool on_gpu) {
@@ -56,7 +61,7 @@ static void print_totals(const Review *review) {
     }
 }
 
-static void print_table(const Review *review) {
+static void print_table(const Review *review, bool ascii) {
     const Game *game = &review->game;
     for (Color color = BLACK; color <= WHITE; color++)
         printf("%s%s%s%s", notation_color(color), *game->players[color] ? " " : "",
@@ -66,6 +71,9 @@ static void print_table(const Review *review) {
     puts("  #  Side   Move  Score  Depth  Best  Score  Loss");
     for (int ply = 0; ply < game->plies; ply++)
         print_move(review, ply);
+    putchar('\n');
+    setlocale(LC_CTYPE, "");
+    score_graph_print(review, ascii || strcmp(nl_langinfo(CODESET), "UTF-8") != 0);
     print_totals(review);
 }
 
@@ -103,7 +111,7 @@ bool command_analyze(const Options *options, Failure *failure) {
     for (int ply = 0; done && options->json && ply < game.plies; ply++)
         print_json(&review, ply, engine.device.name, read);
     if (done && !options->json)
-        print_table(&review);
+        print_table(&review, options->ascii);
     if (done)
         setup_print_timing(&engine, read, review.seconds, review.nodes);
     searcher_close(engine.searcher);

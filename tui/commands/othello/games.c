@@ -1,15 +1,17 @@
 /* warpwalk games: replays every game in a file, and lists players, result and moves. */
-#include <string.h>
+#include <sys/param.h>
 
 #include "boards/game_write.h"
 #include "boards/notation.h"
 #include "engine/device.h"
 #include "engine/files.h"
 #include "engine/games/game_file.h"
+#include "engine/games/lookup.h"
 #include "tui/canvas/text.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/json.h"
 #include "tui/cli/print.h"
+#include "tui/commands/othello/setup.h"
 
 static void print_json(const Game *game, int number) {
     const Position *end = &game->position;
@@ -26,92 +28,134 @@ static void print_json(const Game *game, int number) {
                "CPU", NULL);
 }
 
-/* Columns that no game fills have no width, and are left out. */
+enum { COLUMNS = 5 }; /* between the number and the moves */
+
+static const char *const headings[COLUMNS] = {"Black", "White", "Result", "Date", "Event"};
+
 typedef struct {
-    int players[2], event, result;
-} Widths;
+    ResultText result;
+    const char *texts[COLUMNS];
+} Cells;
+
+static void fill_cells(Cells *cells, const Game *game) {
+    *cells = (Cells){
+        game_result_text(game),
+        {game->players[BLACK], game->players[WHITE], cells->result.text, game->date, game->event}};
+}
+
+typedef struct {
+    const Options *options;
+    GameList list;
+    Position position;   /* after --moves */
+    int widths[COLUMNS]; /* 0 for a column that no game fills, which is left out */
+} Listing;
+
+static bool is_listed(const Listing *listing, int index) {
+    const Options *options = listing->options;
+    const GameEntry *entry = &listing->list.entries[index];
+    return (!options->game || options->game == index + 1) && !entry->problem &&
+           (!options->moves || lookup_reaches(&entry->game, &listing->position));
+}
 
 static int width_of(const char *text) {
     static Surface unicode;
     return text_width((Canvas){.surface = &unicode}, text);
 }
 
-static void widen(int *width, const char *text, const char *heading) {
-    int needed = width_of(text), least = (int)strlen(heading);
-    if (needed && needed < least)
-        needed = least;
-    *width = needed > *width ? needed : *width;
+static void measure(Listing *listing, const Game *game) {
+    Cells cells;
+    fill_cells(&cells, game);
+    for (int i = 0; i < COLUMNS; i++)
+        if (*cells.texts[i])
+            listing->widths[i] =
+                MAX(listing->widths[i], MAX(width_of(cells.texts[i]), width_of(headings[i])));
 }
 
-static Widths measure(const GameEntry *entries, int count) {
-    Widths widths = {0};
-    for (int i = 0; i < count; i++) {
-        const Game *game = &entries[i].game;
-        for (Color color = BLACK; color <= WHITE; color++)
-            widen(&widths.players[color], game->players[color], notation_color(color));
-        widen(&widths.event, game->event, "Event");
-        widen(&widths.result, game_result_text(game).text, "Result");
-    }
-    return widths;
+static void print_row(const Listing *listing, const char *number, const char *const texts[COLUMNS],
+                      const char *moves) {
+    printf("%6s  ", number);
+    for (int i = 0; i < COLUMNS; i++)
+        if (listing->widths[i])
+            printf("%s%*s", texts[i], listing->widths[i] - width_of(texts[i]) + 2, "");
+    puts(moves);
 }
 
-static void print_cell(const char *text, int width) {
-    if (width)
-        printf("%s%*s", text, width - width_of(text) + 2, "");
-}
-
-static void print_row(const Widths *widths, const char *const cells[6]) {
-    printf("%6s  ", cells[0]);
-    print_cell(cells[1], widths->players[BLACK]);
-    print_cell(cells[2], widths->players[WHITE]);
-    print_cell(cells[3], widths->result);
-    print_cell(cells[4], widths->event);
-    puts(cells[5]);
-}
-
-static void print_game(const Widths *widths, const Game *game, int number) {
+static void print_game(const Listing *listing, const Game *game, int number) {
     char digits[16];
+    Cells cells;
     snprintf(digits, sizeof digits, "%d", number);
-    print_row(widths, (const char *[]){digits, game->players[BLACK], game->players[WHITE],
-                                       game_result_text(game).text, game->event,
-                                       game_write_transcript(game).text});
+    fill_cells(&cells, game);
+    print_row(listing, digits, cells.texts, game_write_transcript(game).text);
 }
 
-static void print_games(const Options *options, const GameList *list, int first, int count) {
-    Widths widths = measure(list->entries + first, count);
-    if (!options->json && list->broken < list->count)
-        print_row(&widths, (const char *[]){"Game", "Black", "White", "Result", "Event", "Moves"});
-    for (int i = first; i < first + count; i++) {
+static void print_games(Listing *listing) {
+    const Options *options = listing->options;
+    const GameList *list = &listing->list;
+    int listed = 0;
+    for (int i = 0; !options->json && i < list->count; i++)
+        if (is_listed(listing, i)) {
+            measure(listing, &list->entries[i].game);
+            listed++;
+        }
+    if (listed)
+        print_row(listing, "Game", headings, "Moves");
+    for (int i = 0; i < list->count; i++) {
         const GameEntry *entry = &list->entries[i];
-        if (entry->problem) {
+        if (entry->problem && !options->game) {
             fflush(stdout);
             print_failure("%s: %s", files_label(options->arguments[0]), entry->problem);
-        } else if (options->json) {
+        } else if (is_listed(listing, i) && options->json) {
             print_json(&entry->game, i + 1);
-        } else {
-            print_game(&widths, &entry->game, i + 1);
+        } else if (is_listed(listing, i)) {
+            print_game(listing, &entry->game, i + 1);
         }
     }
-    fflush(stdout);
+}
+
+static void print_continuations(const Listing *listing) {
+    Lookup lookup;
+    lookup_position(&listing->list, &listing->position, &lookup);
+    printf("%s%s of %s games reach this position, in any orientation.\n", lookup.games ? "\n" : "",
+           text_count(lookup.games).text, text_count(listing->list.count).text);
+    if (lookup.move_count)
+        printf("%s  Games    Won  Drawn   Lost  Points  Discs\n",
+               notation_color(listing->position.mover));
+    for (const LookupMove *move = lookup.moves; move < lookup.moves + lookup.move_count; move++) {
+        printf("%-5s %6d", notation_move(move->move).text, move->games);
+        if (move->wins + move->draws + move->losses)
+            printf(" %6d %6d %6d  %5.1f%%  %+5.1f", move->wins, move->draws, move->losses,
+                   lookup_percent(move), move->mean_score);
+        putchar('\n');
+    }
+}
+
+static bool list_games(Listing *listing, Failure *failure) {
+    const Options *options = listing->options;
+    const char *path = options->arguments[0];
+    const GameList *list = &listing->list;
+    Game game;
+    if (options->moves && options->game)
+        return fail(failure, STATUS_INPUT, "give either --game or --moves, not both");
+    if (!setup_game(options, NULL, &game, failure) ||
+        !game_file_open(path, options->size.width, options->size.height, &listing->list, failure))
+        return false;
+    listing->position = game.position;
+    if ((options->game || list->count == 1) &&
+        !game_file_pick(list, path, MAX(options->game, 1), &game, failure))
+        return false;
+    print_games(listing);
+    if (options->moves && !options->json)
+        print_continuations(listing);
+    return options->game || !list->broken ||
+           fail(failure, STATUS_INPUT, "%s: %d of %d games cannot be replayed", files_label(path),
+                list->broken, list->count);
 }
 
 bool command_games(const Options *options, Failure *failure) {
-    const char *path = options->arguments[0];
     if (options->device == DEVICE_GPU)
         print_warning("games are replayed on the CPU");
-    GameList list;
-    if (!game_file_open(path, options->size.width, options->size.height, &list, failure))
-        return false;
-    if (options->game || list.count == 1) {
-        int number = options->game ? options->game : 1;
-        if (game_file_pick(&list, path, number, &(Game){0}, failure))
-            print_games(options, &list, number - 1, 1);
-    } else {
-        print_games(options, &list, 0, list.count);
-        if (list.broken)
-            failure_set(failure, STATUS_INPUT, "%s: %d of %d games cannot be replayed",
-                        files_label(path), list.broken, list.count);
-    }
-    game_list_free(&list);
-    return failure->status == STATUS_OK;
+    Listing listing = {.options = options};
+    bool listed = list_games(&listing, failure);
+    game_list_free(&listing.list);
+    return listed;
 }

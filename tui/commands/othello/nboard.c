@@ -12,8 +12,7 @@
 #include "tui/commands/othello/inbox.h"
 #include "tui/commands/othello/opponent.h"
 
-/* An ending is solved from this many more empty squares than the depth: that costs about as much.
- */
+/* Solving with this many more empty squares than the depth costs about as much as that depth. */
 enum { DEFAULT_DEPTH = 12, SOLVED_BEYOND_DEPTH = 6 };
 
 typedef struct {
@@ -25,7 +24,8 @@ typedef struct {
     Failure *failure;
 } NBoard;
 
-static void print_hint(const SearchResult *result, const MoveScore *move) {
+/* NBoard takes a depth with a percentage for a probable solve, and "100%" for a proof. */
+static void print_hint(const SearchResult *result, const MoveScore *move, int empties) {
     bool has_line = result->line_length && result->line[0] == move->move;
     printf("search %s", notation_move_capitals(move->move).text);
     for (int i = 1; has_line && i < result->line_length; i++)
@@ -33,6 +33,8 @@ static void print_hint(const SearchResult *result, const MoveScore *move) {
     printf(" %d.00 0 ", move->score);
     if (move->proof)
         puts("100%");
+    else if (move->depth >= empties && result->confidence < 100)
+        printf("%d@%d%%\n", move->depth, result->confidence);
     else
         printf("%d\n", move->depth);
 }
@@ -42,7 +44,7 @@ static void print_hints(NBoard *nboard, const SearchResult *result) {
     nboard->reported_confidence = result->confidence;
     for (int i = 0; i < result->move_count && i < nboard->hints; i++)
         if (!i || result->moves[i].lower == result->moves[i].upper)
-            print_hint(result, &result->moves[i]);
+            print_hint(result, &result->moves[i], position_empties(&nboard->game.position));
     printf("nodestats %" PRIu64 " %.2f\n", result->nodes, result->seconds);
 }
 

@@ -1,93 +1,50 @@
 /* warpwalk solve: the best move and score of each position, exact unless limited. */
-#include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
 #include "boards/notation.h"
 #include "engine/games/verify.h"
 #include "engine/search/watch.h"
+#include "tui/canvas/text.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/json.h"
 #include "tui/cli/print.h"
 #include "tui/cli/progress.h"
 #include "tui/commands/othello/setup.h"
+#include "tui/commands/othello/solution_rows.h"
+
+enum {
+    FEW_POSITIONS = 32, /* are solved one by one, which gives each its own time and line */
+    /* A GPU solves faster if it need not report on the way, and with up to this many empty squares
+     * it is done before anyone would ask. */
+    GPU_QUICK_EMPTIES = 30,
+};
 
 typedef struct {
     const Options *options;
     Engine engine;
     PositionSet set;
     Solution *solutions;
-    char *device_json;
+    SolutionRows rows;
     size_t printed;
-    double read, compute, resumed; /* `resumed`: when the searcher last got control */
+    double compute, resumed; /* `resumed`: when the searcher last got control */
     uint64_t nodes;
 } Solve;
-
-/* The end of a row, which the positions that were solved together share. Rows are written without
- * Jansson, which would take longer over a large file than the GPU does. */
-typedef struct {
-    char text[768];
-} RowEnd;
-
-/* Each position has its share of the time, so that the rows add up. */
-static RowEnd row_end(const Solve *solve, double seconds, const SearchResult *search) {
-    char line[8 * SEARCH_MAX_LINE] = "", depth[64] = "";
-    for (int i = 0; search && i < search->line_length; i++)
-        sprintf(line + strlen(line), "%s%s", i ? " " : "", notation_move(search->line[i]).text);
-    bool exact = !search || search->proof;
-    RowEnd end;
-    if (solve->options->json) {
-        if (search)
-            sprintf(depth, "\"depth\": %d, \"confidence\": %d, \"line\": \"", search->depth,
-                    search->confidence);
-        snprintf(end.text, sizeof end.text,
-                 "\"exact\": %s, %s%s%s\"device\": %s, \"seconds\": {\"read\": %.6g, "
-                 "\"transfer\": 0.0, \"compute\": %.6g}}",
-                 exact ? "true" : "false", depth, line, search ? "\", " : "", solve->device_json,
-                 solve->read / (double)solve->set.count, seconds);
-    } else {
-        if (!exact)
-            sprintf(depth, search->confidence < 100 ? "%d at %d%%" : "%d", search->depth,
-                    search->confidence);
-        snprintf(end.text, sizeof end.text, "%9s  %*s%s%s", timing_text(seconds).text,
-                 *line ? -9 : 0, exact ? "exact" : depth, *line ? "  " : "", line);
-    }
-    return end;
-}
-
-static void print_row(const Solve *solve, size_t index, const RowEnd *end) {
-    const Solution *solution = &solve->solutions[index];
-    ShortText move = notation_move(solution->move);
-    int empties = position_empties(&solve->set.positions[index]);
-    if (solve->options->json) {
-        const char *quote = solution->move == MOVE_NONE ? "" : "\"";
-        printf("{\"position\": %zu, \"empties\": %d, \"score\": %d, \"move\": %s%s%s, "
-               "\"nodes\": %" PRIu64 ", %s\n",
-               index + 1, empties, solution->score, quote, *quote ? move.text : "null", quote,
-               solution->nodes, end->text);
-        return;
-    }
-    if (!index)
-        printf("%6s  Empties  Move  Score  %14s  %9s  %s\n", "#", "Nodes", "Time",
-               strlen(end->text) > 16 ? "Depth      Line" : "Depth");
-    printf("%6zu  %7d  %-4s  %+5d  %14" PRIu64 "  %s\n", index + 1, empties, move.text,
-           solution->score, solution->nodes, end->text);
-}
 
 static void print_up_to(Solve *solve, size_t done, const SearchResult *search) {
     if (done <= solve->printed)
         return;
     double seconds = timing_now() - solve->resumed;
-    RowEnd end = row_end(solve, seconds / (double)(done - solve->printed), search);
+    solution_rows_set(&solve->rows, seconds / (double)(done - solve->printed), search);
     solve->compute += seconds;
     progress_clear();
     for (; solve->printed < done; solve->printed++) {
         solve->nodes += solve->solutions[solve->printed].nodes;
-        print_row(solve, solve->printed, &end);
+        solution_rows_print(&solve->rows, solve->printed, &solve->set.positions[solve->printed],
+                            &solve->solutions[solve->printed]);
     }
-    /* A pipe sees slow results at once, and quick ones by the block. */
-    if (seconds > 0.01)
-        fflush(stdout);
+    fflush(stdout);
     progress_update((double)done / (double)solve->set.count);
     solve->resumed = timing_now();
 }
@@ -96,16 +53,48 @@ static void on_solved(void *context, size_t done) {
     print_up_to(context, done, NULL);
 }
 
+static void on_progress(void *context, const SearchResult *so_far, const struct SearchTree *tree) {
+    (void)context, (void)tree;
+    char text[96];
+    snprintf(text, sizeof text, "%s %+d at depth %s, %s nodes", notation_move(so_far->move).text,
+             so_far->score, solution_depth_text(so_far).text,
+             text_quantity((double)so_far->nodes).text);
+    if (!so_far->proof)
+        progress_say(text);
+}
+
+static atomic_bool interrupted;
+
+static void on_interrupt(int number) {
+    (void)number;
+    interrupted = true;
+}
+
+/* Ctrl-C prints the best move so far before it ends the program. */
 static bool search_one(Solve *solve, size_t index, Run *run, Failure *failure) {
-    SearchRequest request = {
-        .depth = solve->options->depth, .seconds = solve->options->time, .run = run};
+    const Options *options = solve->options;
+    const Position *position = &solve->set.positions[index];
+    bool quick = solve->engine.device.gpu && position_empties(position) <= GPU_QUICK_EMPTIES;
+    SearchRequest request = {.depth = options->depth,
+                             .seconds = options->time,
+                             .stop = &interrupted,
+                             .progress = isatty(STDERR_FILENO) && !quick ? on_progress : NULL,
+                             .run = run};
     SearchResult result;
-    if (!search_position(solve->engine.searcher, &solve->set.positions[index], &request, &result,
-                         failure))
-        return false;
-    solve->solutions[index] = (Solution){result.score, result.move, result.nodes};
-    print_up_to(solve, index + 1, &result);
-    return true;
+    sighandler_t usual = signal(SIGINT, on_interrupt);
+    if (usual == SIG_IGN)
+        signal(SIGINT, SIG_IGN);
+    bool searched = search_position(solve->engine.searcher, position, &request, &result, failure);
+    if (searched) {
+        solve->solutions[index] = (Solution){result.score, result.move, result.nodes};
+        print_up_to(solve, index + 1, &result);
+    }
+    signal(SIGINT, usual);
+    if (interrupted) {
+        progress_clear();
+        raise(SIGINT);
+    }
+    return searched;
 }
 
 static bool search_traced(Solve *solve, Failure *failure) {
@@ -129,7 +118,7 @@ static bool search_all(Solve *solve, Failure *failure) {
     solve->resumed = timing_now();
     if (options->trace)
         return search_traced(solve, failure);
-    if (count > 1 && !(options->given & (FLAG(DEPTH) | FLAG(TIME)))) {
+    if (count > FEW_POSITIONS && !(options->given & (FLAG(DEPTH) | FLAG(TIME)))) {
         if (!search_solve_all(solve->engine.searcher, solve->set.positions, count, solve->solutions,
                               on_solved, solve, failure))
             return false;
@@ -164,26 +153,41 @@ static bool read_positions(const Options *options, PositionSet *set, Failure *fa
     return read && (!options->verify || verify_can_check(set, failure));
 }
 
+/* A GPU takes about as long to start as a large file takes to read, so both happen at once. */
+static bool prepare(Solve *solve, Failure *failure) {
+    Failure engine_failure = {0};
+#pragma omp parallel num_threads(2)
+    {
+#pragma omp master
+        setup_engine(solve->options, &solve->engine, &engine_failure);
+#pragma omp single nowait
+        {
+            double started = timing_now();
+            read_positions(solve->options, &solve->set, failure);
+            solve->rows.read = timing_now() - started;
+        }
+    }
+    if (engine_failure.status)
+        failure_set(failure, engine_failure.status, "%s", engine_failure.message);
+    return failure->status == STATUS_OK;
+}
+
 static bool run_solve(Solve *solve, Failure *failure) {
-    double started = timing_now();
-    if (!read_positions(solve->options, &solve->set, failure))
-        return false;
-    solve->read = timing_now() - started;
-    if (!setup_engine(solve->options, &solve->engine, failure))
+    if (!prepare(solve, failure))
         return false;
     json_t *device = line_text(solve->engine.device.name);
-    solve->device_json = json_dumps(device, JSON_ENCODE_ANY);
+    solve->rows.device = json_dumps(device, JSON_ENCODE_ANY);
+    solve->rows.count = solve->set.count;
     json_decref(device);
     solve->solutions = calloc(solve->set.count, sizeof *solve->solutions);
-    if (!solve->solutions || !solve->device_json)
+    if (!solve->solutions || !solve->rows.device)
         return fail(failure, STATUS_SYSTEM, "out of memory for %zu positions", solve->set.count);
     if (!search_all(solve, failure))
         return false;
-    setup_print_timing(&solve->engine, solve->read, solve->compute, solve->nodes);
-    if (solve->set.count > 1)
-        print_remark("%zu positions, %.*f a second", solve->set.count,
-                     solve->compute > 0.01 * (double)solve->set.count ? 2 : 0,
-                     (double)solve->set.count / solve->compute);
+    setup_print_timing(&solve->engine, solve->rows.read, solve->compute, solve->nodes);
+    if (solve->set.count > FEW_POSITIONS)
+        print_remark("%s positions, %s a second", text_count((int64_t)solve->set.count).text,
+                     text_quantity((double)solve->set.count / solve->compute).text);
     size_t by_file;
     if (!solve->options->verify)
         return true;
@@ -195,12 +199,11 @@ static bool run_solve(Solve *solve, Failure *failure) {
 }
 
 bool command_solve(const Options *options, Failure *failure) {
-    Solve solve = {.options = options};
+    Solve solve = {.options = options, .rows.json = options->json};
     bool done = run_solve(&solve, failure);
-    if (solve.engine.searcher)
-        searcher_close(solve.engine.searcher);
+    searcher_close(solve.engine.searcher);
     position_set_free(&solve.set);
     free(solve.solutions);
-    free(solve.device_json);
+    free(solve.rows.device);
     return done;
 }
