@@ -4,7 +4,7 @@
 #include "engine/search/verdicts.h"
 #include "kernels/othello/bounds.h"
 
-#define MINIMAX_COUNTABLE 400000.0
+#define MINIMAX_COUNTABLE 3e6
 
 /* Where a row comes from. */
 typedef struct {
@@ -37,8 +37,10 @@ static void measure_minimax(Inquiry *inquiry) {
             inquiry->moves[i].mirror_of < 0 ? minimax_estimate(&after, depth - 1) : 0;
         total += inquiry->moves[i].minimax;
     }
-    /* A search that is played against, not watched, has no time to spare for counting. */
-    inquiry->minimax_counted = total < MINIMAX_COUNTABLE / (inquiry->request->run ? 1 : 50);
+    /* Few positions of an ending are on the last ply, where counting is cheap. A search that is
+     * played against, not watched, has no time to spare. */
+    double cost = total * (inquiry_to_end(inquiry) ? 8 : 1) * (inquiry->request->run ? 1 : 400);
+    inquiry->minimax_counted = cost < MINIMAX_COUNTABLE;
     for (int i = 0; i < inquiry->move_count && inquiry->minimax_counted; i++) {
         Position after = inquiry_after(inquiry, inquiry->moves + i);
         if (inquiry->moves[i].mirror_of < 0)
@@ -115,7 +117,8 @@ static void add_root_move(Outline *outline, const RootMove *move) {
         branch->nodes = (int64_t)link.work;
         return;
     }
-    bool uncounted = link.leaves && !move->round_leaves;
+    const SearchSummary *summary = &outline->tree->summary;
+    bool uncounted = summary->phase != SEARCH_PHASE_BACK_UP || summary->ply >= 0;
     branch->all_leaves = (int64_t)move->pass_leaves + (uncounted ? link.leaves : 0);
     branch->nodes += uncounted ? (int64_t)link.work : 0;
 }
@@ -233,6 +236,10 @@ bool outline_draw(Inquiry *inquiry, SearchPhase phase, int ply) {
         if (outline.sources[row].ply < SEARCH_TOP_PLIES && !add_fresh_children(&outline, row))
             add_earlier_children(&outline, row);
     complete_root(inquiry, tree);
+    if (ply >= 0 && inquiry->plies) {
+        tree->summary.ply_size = counts_size(&searcher->counts, ply);
+        tree->summary.next_size = counts_size(&searcher->counts, ply + 1);
+    }
     tree->summary.leaves = count_jobs(&outline, phase);
     tree->summary.best = inquiry->move_count ? 1 + inquiry->best : 0;
     verdicts_give(tree, inquiry->area, inquiry->request->every_move);

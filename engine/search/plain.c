@@ -66,6 +66,19 @@ static bool read_line(Inquiry *inquiry) {
     return true;
 }
 
+/* For a viewer the launches are short, so that the bounds close a little at a time: each is a
+ * little longer than the last, or much longer while no subtree has ended. */
+static int watched_budget(const Inquiry *inquiry, int subtrees, int most) {
+    const Searcher *searcher = inquiry->searcher;
+    double last = searcher->tree.tuning.budget, growth = 1.03;
+    int plies_left = smaller(inquiry->pass.depth, inquiry->empties) - inquiry->plies + 1;
+    if (searcher->tree.round == 1)
+        return (int)fmin(pow(searcher->tree.to_end ? 1.6 : 2.8, plies_left), most);
+    if (searcher->counts.unfinished == subtrees)
+        growth = 1.3;
+    return (int)fmin(ceil(last * growth), most);
+}
+
 bool plain_pass(Inquiry *inquiry) {
     Searcher *searcher = inquiry->searcher;
     const Device *device = &searcher->device;
@@ -88,6 +101,8 @@ bool plain_pass(Inquiry *inquiry) {
     for (tree->round = 1; searcher->counts.unfinished; tree->round++) {
         inquiry->rounds += tree->round > 1;
         int budget = device->gpu ? GPU_BUDGET : CPU_BUDGET / searcher->counts.unfinished + 1;
+        if (inquiry->request->run && run_watched(inquiry->request->run))
+            budget = watched_budget(inquiry, subtrees, budget);
         tree->tuning.budget = (float)budget;
         if (inquiry_must_stop(inquiry) ||
             !storage_clear(device, &tree->counts->unfinished, sizeof(int), inquiry->failure) ||

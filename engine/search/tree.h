@@ -49,14 +49,15 @@ typedef enum {
 #define SEARCH_NO_QUESTION 1000
 
 typedef struct {
-    int64_t mover;      /* the root's Color */
-    int64_t passed;     /* 1: the other side was to move, and had to pass */
-    int64_t empties;    /* at the root: a pass this deep reaches the end of the game */
-    int64_t depth;      /* of this pass */
-    int64_t confidence; /* of this pass, in percent */
-    int64_t round;      /* from 1, over the whole search */
-    int64_t phase;      /* a SearchPhase */
-    int64_t ply;        /* the level of the tree that this launch worked on; -1 for all */
+    int64_t mover;               /* the root's Color */
+    int64_t passed;              /* 1: the other side was to move, and had to pass */
+    int64_t empties;             /* at the root: a pass this deep reaches the end of the game */
+    int64_t depth;               /* of this pass */
+    int64_t confidence;          /* of this pass, in percent */
+    int64_t round;               /* from 1, over the whole search */
+    int64_t phase;               /* a SearchPhase */
+    int64_t ply;                 /* the level of the tree that this launch worked on; -1 for all */
+    int64_t ply_size, next_size; /* nodes on that level, and on the one below it */
     /* Rounds ask "is the root above this number?"; otherwise SEARCH_NO_QUESTION. */
     int64_t question;
     int64_t best;            /* the row of the move that is sure of most; 0 if there is none yet */

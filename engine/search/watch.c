@@ -84,7 +84,8 @@ static bool summary_sound(const SearchSummary *summary) {
            within(summary->depth, 0, BOARD_MAX_SQUARES) &&
            within(summary->ply, -1, TREE_MAX_PLIES) &&
            (is_score(summary->question) || summary->question == SEARCH_NO_QUESTION) &&
-           (summary->leaves | summary->kept | summary->nodes | summary->minimax) >= 0;
+           (summary->ply_size | summary->next_size | summary->leaves | summary->kept |
+            summary->nodes | summary->minimax) >= 0;
 }
 
 bool search_check_frame(const Frame *frame) {

@@ -17,7 +17,7 @@ const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
-     command_watch, 1, 2, .flags = WATCH | LIMITS, .plain_kernels = true},
+     command_watch, 1, 2, .flags = WATCH | LIMITS | FLAG(AT), .plain_kernels = true},
     {"replay", "RUN.wwt", "step through a saved run", command_replay, 1, 1, .flags = SCREEN},
     {"play", "[GAME]", "play Othello", command_play, 0, 1,
      .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED)},

@@ -162,6 +162,8 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_MOVES] = ROW("--moves", "f5d6...", "the position after these moves", parse_moves, moves),
     [FLAG_GAME] = ROW("--game", "N", "which game of the file, from 1", parse_integer, game,
                       .least = 1, .most = INT_MAX),
+    [FLAG_AT] = ROW("--at", "N", "the position before move N of the game", parse_integer, at,
+                    .least = 1, .most = BOARD_MAX_SQUARES),
     [FLAG_LEVEL] = ROW("--level", "1..10", "the engine's strength", parse_integer, level,
                        .least = LEVEL_WEAKEST, .most = LEVEL_STRONGEST),
     [FLAG_COLOR] =

@@ -14,6 +14,7 @@ typedef enum {
     FLAG_SIZE,
     FLAG_MOVES,
     FLAG_GAME,
+    FLAG_AT,
     FLAG_LEVEL,
     FLAG_COLOR,
     FLAG_CLOCK,
@@ -78,6 +79,7 @@ typedef struct Options {
     SizeOption size; /* 8x8 */
     const char *moves;
     int game;  /* from 1 */
+    int at;    /* a move of the game, from 1; 0: not given */
     int level; /* LEVEL_DEFAULT */
     PlayColor color;
     ClockOption clock;

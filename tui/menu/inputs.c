@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "engine/games/game_file.h"
+#include "engine/search/job.h"
 #include "tui/menu/gallery.h"
 #include "tui/viewer/viewer.h"
 #include "tui/widgets/dialogs.h"
@@ -56,13 +56,8 @@ void inputs_browse(const Options *options, const Algorithm *algorithm) {
     Gallery gallery = {algorithm, options->input.seed, .first_number = 1, .open = watch_entry,
                        .context = (void *)options};
     const InputChoice *choice;
-    if (algorithm->input == TAKES_POSITION) {
-        gallery_add(&gallery,
-                    (Entry){SAMPLE, "SAMPLES", "first move",
-                            "the position that every game starts from", .algorithm = algorithm});
-        for (int i = 0; i < game_sample_count; i++)
-            add_input(&gallery, SAMPLE, game_samples[i].name, game_samples[i].description);
-    }
+    for (int i = 0; algorithm->input == TAKES_POSITION && i < search_sample_count; i++)
+        add_input(&gallery, SAMPLE, search_samples[i].name, search_samples[i].description);
     for (int i = 0; (choice = input_choice(i)); i++)
         if (strstr(choice->algorithms, algorithm->name))
             add_input(&gallery, choice->generator ? GENERATOR : SAMPLE, choice->name,

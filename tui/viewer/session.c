@@ -10,35 +10,15 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "engine/games/game_file.h"
-
 static atomic_int threads_at_work;
 
 static bool read_position(Session *session) {
     const Options *options = &session->options;
-    const char *name = session->name, *slash = strrchr(name, '/');
-    int width = options->size.width, height = options->size.height;
-    GameList list;
-    Game game;
-    session->search = (SearchJob){position_start(width, height), options->depth, options->time};
-    snprintf(session->input.title, sizeof session->input.title, "%s",
-             slash            ? slash + 1
-             : *name          ? name
-             : options->moves ? options->moves
-                              : "first move");
-    if (*name && options->moves)
-        return fail(&session->failure, STATUS_INPUT, "give either a game or --moves, not both");
-    if (!*name && !options->moves)
-        return true;
-    if (*name ? !game_file_open(name, width, height, &list, &session->failure)
-              : !game_file_paste(options->moves, width, height, &list, &session->failure))
-        return false;
-    bool picked = game_file_pick(&list, *name ? name : NULL, options->game ? options->game : 1,
-                                 &game, &session->failure);
-    game_list_free(&list);
-    if (picked)
-        session->search.position = game.position;
-    return picked;
+    SearchSource source = {session->name,        options->moves, options->size.width,
+                           options->size.height, options->game,  options->at};
+    session->search = (SearchJob){.depth = options->depth, .seconds = options->time};
+    return search_job_position(&source, &session->search.position, session->input.title,
+                               sizeof session->input.title, &session->failure);
 }
 
 static bool read_input(Session *session) {

@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-static const View *const views[] = {&apsp_view, &mst_view, &triangles_view, NULL};
+static const View *const views[] = {&apsp_view, &mst_view,    &triangles_view,
+                                    &sort_view, &search_view, NULL};
 
 const View *view_find(const char *algorithm) {
     for (const View *const *view = views; *view; view++)

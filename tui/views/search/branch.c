@@ -17,14 +17,19 @@ BranchLook branch_look(BranchState state) {
     return looks[state];
 }
 
-void branch_draw_mark(Canvas canvas, int x, int y, const SearchBranch *branch, bool selected) {
+void branch_draw_mark(Canvas canvas, int x, int y, const SearchBranch *branch) {
     BranchLook look = branch_look((BranchState)branch->state);
-    text_draw(canvas, x, y, selected ? style_marked(COLOR_CURSOR) : style_plain(look.ink),
-              look.mark);
+    text_draw(canvas, x, y, style_plain(look.ink), look.mark);
 }
 
 Phrase branch_name(const SearchTree *tree, int row) {
     return words("%s", row ? notation_move((int)tree->top[row].move).text : "the root");
+}
+
+Phrase branch_line(const SearchTree *tree, int row) {
+    int parent = (int)tree->top[row].parent;
+    Phrase name = branch_name(tree, row);
+    return parent > 0 ? words("%s %s", branch_line(tree, parent).text, name.text) : name;
 }
 
 Phrase branch_signed(int64_t score) {
@@ -61,18 +66,26 @@ static int64_t merit(const SearchTree *tree, int row) {
     return standing[branch->state] * 4 * BOARD_MAX_SQUARES + guess;
 }
 
-bool branch_preferred(const SearchTree *tree, int row, int other) {
-    int64_t lead = merit(tree, row) - merit(tree, other);
-    return lead > 0 || (lead == 0 && row < other);
+int branch_rank(const SearchTree *tree, int row) {
+    const SearchBranch *parent = tree->top + tree->top[row].parent;
+    int rank = 0;
+    for (int other = (int)parent->first; other < parent->first + parent->count; other++)
+        rank += merit(tree, other) + (other < row) > merit(tree, row);
+    return rank;
 }
 
-int branch_favourite(const SearchTree *tree, int row) {
+int branch_child_of_rank(const SearchTree *tree, int row, int rank) {
     const SearchBranch *branch = tree->top + row;
-    int best = 0;
     for (int child = (int)branch->first; child < branch->first + branch->count; child++)
-        if (!best || branch_preferred(tree, child, best))
-            best = child;
-    return best;
+        if (branch_rank(tree, child) == rank)
+            return child;
+    return 0;
+}
+
+bool branch_leads_to(const SearchTree *tree, int row, int other) {
+    while (other > row)
+        other = (int)tree->top[other].parent;
+    return other == row;
 }
 
 BranchPath branch_path(const SearchTree *tree, int row) {
@@ -104,4 +117,23 @@ const SearchBranch *branch_in(const SearchTree *other, const SearchTree *tree, i
     BranchPath path = branch_path(tree, row);
     int found = branch_follow(other, &path);
     return branch_path(other, found).length == path.length ? other->top + found : NULL;
+}
+
+/* A verdict is greater news than a bound that moved, and the more so if a reply can be named. */
+int branch_in_the_news(const SearchTree *before, const SearchTree *tree) {
+    int best = 0, greatest = 0;
+    for (int row = 1; row <= tree->top->count; row++) {
+        const SearchBranch *now = tree->top + row, *was = branch_in(before, tree, row);
+        if (!was || now->state == BRANCH_MIRROR)
+            continue;
+        bool judged = now->state != was->state && now->state >= BRANCH_EXACT &&
+                      now->state != BRANCH_CUT && was->state != BRANCH_STRONG;
+        int news = judged
+                       ? 3 + (branch_refutation(tree, row) > 0) + 2 * (now->state == BRANCH_STRONG)
+                   : now->lower > was->lower ? 2
+                                             : now->upper < was->upper;
+        if (news > greatest)
+            greatest = news, best = row;
+    }
+    return best;
 }

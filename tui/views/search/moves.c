@@ -2,77 +2,70 @@
 #include "tui/views/search/moves.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "boards/notation.h"
+#include "engine/search/search.h"
 #include "tui/canvas/text.h"
 #include "tui/views/panes.h"
 
-enum { SCORE_WIDTH = 8, COUNT_WIDTH = 7, LEAST_SCALE = 9, LINEAR_DISCS = 4 };
+enum { SCORE_WIDTH = 8, COUNT_WIDTH = 7, LEAST_SCALE = 9, LEAST_REPLIES = 2, LINEAR_DISCS = 4 };
 
 /* Widths, each with the gap before it. Those that there is no room for are 0. */
 typedef struct {
     int name, scale, leaves, nodes, replies, verdict;
 } Columns;
 
-static bool on_the_way(const SearchTree *tree, int row, int cursor) {
-    while (cursor > row)
-        cursor = (int)tree->top[cursor].parent;
-    return cursor == row;
+static void add_line(MoveLines *lines, int row) {
+    if (lines->count < MOVES_MOST_LINES)
+        lines->rows[lines->count++] = row;
 }
 
-/* How many siblings its player would choose before `row`. */
-static int rank_of(const SearchTree *tree, int row) {
-    const SearchBranch *parent = tree->top + tree->top[row].parent;
-    int rank = 0;
-    for (int other = (int)parent->first; other < parent->first + parent->count; other++)
-        rank += branch_preferred(tree, other, row);
-    return rank;
-}
-
-/* Lists the best `shown[row]` children of a row, each with its own. */
-static void list_children(const SearchPicture *picture, const uint8_t *shown, int row,
-                          MoveLines *lines) {
-    const SearchBranch *branch = picture->tree->top + row;
-    int order[UINT8_MAX] = {0};
-    for (int i = 0; i < branch->count && shown[row]; i++) {
-        int child = (int)branch->first + i, rank = rank_of(picture->tree, child);
-        order[picture->cursor ? i : rank] = rank < shown[row] ? child : 0;
+/* The moves keep their places, and under them come the replies on the way to the cursor. Its own
+ * replies get the spare rows, the most telling first. */
+static void list_around_cursor(const SearchPicture *picture, int height, MoveLines *lines) {
+    const SearchTree *tree = picture->tree;
+    for (int row = 0; row <= picture->cursor; row++) {
+        const SearchBranch *branch = tree->top + row;
+        int room = row == picture->cursor ? height - lines->count - 1 : (int)branch->count;
+        room = room < least(LEAST_REPLIES, (int)branch->count) ? 0 : room;
+        if (!branch->count || room <= 0 || !branch_leads_to(tree, row, picture->cursor))
+            continue;
+        if (row)
+            add_line(lines, -row);
+        for (int child = (int)branch->first; child < branch->first + branch->count; child++)
+            if (branch_rank(tree, child) < room)
+                add_line(lines, child);
     }
-    for (int i = 0; i < branch->count; i++)
-        if (order[i] && lines->count < MOVES_MOST_LINES) {
-            lines->rows[lines->count++] = order[i];
-            list_children(picture, shown, order[i], lines);
-        }
 }
 
-/* All on the way to the cursor is open. Spare rows go to the replies of the cursor's move, or
- * without a cursor, to the best reply of each of the best moves and then to their second best. */
-static void choose_lines(const SearchPicture *picture, int height, MoveLines *lines) {
-    const SearchBranch *top = picture->tree->top;
-    uint8_t shown[SEARCH_TOP_NODES] = {(uint8_t)top->count};
-    int spare = height - (int)top->count;
-    for (int64_t row = top[picture->cursor].parent; row > 0; row = top[row].parent)
-        spare -= shown[row] = (uint8_t)top[row].count;
-    if (picture->cursor)
-        shown[picture->cursor] = (uint8_t)within(spare, 0, top[picture->cursor].count);
-    for (int turn = 0; !picture->cursor && turn < height * top->count && spare > 0; turn++)
-        for (int row = 1; row <= top->count; row++)
-            if (shown[row] < top[row].count && rank_of(picture->tree, row) == turn % top->count)
-                shown[row]++, spare--;
-    lines->count = 0;
-    list_children(picture, shown, 0, lines);
+/* Spare rows go to the best reply to each move, from the best move on, then to the second best. */
+static void list_best_first(const SearchTree *tree, int height, MoveLines *lines) {
+    int moves[SEARCH_MAX_MOVES], replies[SEARCH_MAX_MOVES] = {0};
+    int count = (int)tree->top->count, spare = height - count;
+    for (int i = 0; i < count; i++)
+        moves[i] = branch_child_of_rank(tree, 0, i);
+    for (int turn = 0; turn < height * count && spare > 0; turn++)
+        if (replies[turn % count] < tree->top[moves[turn % count]].count)
+            replies[turn % count]++, spare--;
+    for (int i = 0; i < count; i++) {
+        add_line(lines, moves[i]);
+        for (int reply = 0; reply < replies[i]; reply++)
+            add_line(lines, branch_child_of_rank(tree, moves[i], reply));
+    }
 }
 
 static Columns choose_columns(const SearchPicture *picture, int width) {
     const SearchBranch *root = picture->tree->top;
     bool deep = picture->tree->summary.phase != SEARCH_PHASE_THREADS;
-    Columns columns = {.name = 6 + deep + (picture->cursor > 0), .verdict = 8};
+    Columns columns = {.name = 6 + (deep && !picture->cursor), .verdict = 8};
     *(deep ? &columns.leaves : &columns.nodes) = COUNT_WIDTH;
     if (width >= 48 && deep)
-        columns.replies = width >= 90 ? 15 : 10;
-    if (width >= (deep ? 66 : 48))
+        columns.replies = width >= 80 ? 13 : 10;
+    if (width >= (deep ? 72 : 48))
         columns.verdict = 19;
-    if (width >= 88)
+    if (width >= 112)
         columns.nodes = COUNT_WIDTH + 12;
     columns.scale = width - columns.name - SCORE_WIDTH - columns.leaves - columns.nodes -
                     columns.replies - columns.verdict;
@@ -91,20 +84,25 @@ static int scale_column(Canvas scale, double score, int area) {
     return half + (int)lround(fmin(fmax(place, -1), 1) * half);
 }
 
+/* Draws the label of a score if asked to, and says whether it has room. */
+static bool try_tick(Canvas scale, int score, int area, bool draw) {
+    Phrase label = branch_signed(score);
+    int width = (int)strlen(label.text);
+    int x = (int)within(scale_column(scale, score, area) - width / 2, 0, scale.width - width);
+    for (int at = x - 1; at <= x + width; at++)
+        if (canvas_cell(scale, at, 0) && canvas_cell(scale, at, 0)->glyph != ' ')
+            return false;
+    if (draw)
+        text_draw(scale, x, 0, style_plain(COLOR_MUTED), label.text);
+    return true;
+}
+
 static void draw_ticks(Canvas scale, int area) {
-    Style quiet = style_plain(COLOR_MUTED);
-    const int scores[] = {0, -area, area, -8, 8, -24, 24, -2, 2};
-    for (size_t i = 0; i < sizeof scores / sizeof *scores; i++) {
-        Phrase label = branch_signed(scores[i]);
-        int width = (int)strlen(label.text);
-        int x =
-            (int)within(scale_column(scale, scores[i], area) - width / 2, 0, scale.width - width);
-        bool free = scores[i] >= -area && scores[i] <= area;
-        for (int at = x - 1; at <= x + width; at++)
-            free &= !canvas_cell(scale, at, 0) || canvas_cell(scale, at, 0)->glyph == ' ';
-        if (free)
-            text_draw(scale, x, 0, quiet, label.text);
-    }
+    const int scores[] = {0, area, 8, 24, 2};
+    for (size_t i = 0; i < sizeof scores / sizeof *scores; i++)
+        if (scores[i] <= area && try_tick(scale, -scores[i], area, false) &&
+            try_tick(scale, scores[i], area, true))
+            try_tick(scale, -scores[i], area, true);
 }
 
 static void draw_bounds(Canvas scale, const SearchPicture *picture, int row) {
@@ -174,12 +172,12 @@ static Phrase verdict_of(const SearchTree *tree, int row, bool brief) {
 
 static void draw_name(Canvas field, const SearchPicture *picture, int row) {
     const SearchBranch *branch = picture->tree->top + row;
-    int ply = branch_path(picture->tree, row).length - 1;
-    for (int x = 0; x < ply; x++)
-        canvas_put(field, x, 0, U'│', style_plain(COLOR_BORDER));
-    branch_draw_mark(field, ply, 0, branch, false);
-    Style style = on_the_way(picture->tree, row, picture->cursor) || !ply ? style_bold(COLOR_BRIGHT)
-                                                                          : style_plain(COLOR_TEXT);
+    int ply = branch->parent && !picture->cursor;
+    canvas_put(field, ply - 1, 0, U'│', style_plain(COLOR_BORDER));
+    branch_draw_mark(field, ply, 0, branch);
+    Style style = branch_leads_to(picture->tree, row, picture->cursor) || !branch->parent
+                      ? style_bold(COLOR_BRIGHT)
+                      : style_plain(COLOR_TEXT);
     text_draw(field, ply + 2, 0, row == picture->cursor ? style_marked(COLOR_CURSOR) : style,
               branch_name(picture->tree, row).text);
 }
@@ -189,7 +187,7 @@ static void draw_replies(Canvas field, const SearchTree *tree, const SearchBranc
     bool crowded = branch->count > field.width;
     for (int i = 0; i < branch->count; i++) {
         int child = (int)branch->first + i;
-        branch_draw_mark(field, crowded ? rank_of(tree, child) : i, 0, tree->top + child, false);
+        branch_draw_mark(field, crowded ? branch_rank(tree, child) : i, 0, tree->top + child);
     }
     if (crowded)
         canvas_put(field, field.width - 1, 0, U'…', style_plain(COLOR_MUTED));
@@ -237,6 +235,18 @@ static void draw_line(Canvas line, const SearchPicture *picture, Columns columns
                 verdict_of(tree, row, columns.verdict < 19).text);
 }
 
+static void draw_heading(Canvas line, const SearchTree *tree, const MoveLines *lines, int index) {
+    int row = -lines->rows[index], shown = 0;
+    const SearchBranch *branch = tree->top + row;
+    while (index + shown + 1 < lines->count && lines->rows[index + shown + 1] > 0)
+        shown++;
+    canvas_fill(line, U'╌', style_plain(COLOR_BORDER));
+    text_print(line, 0, 0, style_plain(COLOR_MUTED), "%s%s's %s to %s ",
+               shown < branch->count ? words("%d of ", shown).text : "",
+               notation_color((Color)tree->top[branch->first].player),
+               words_count(branch->count, "reply", "replies").text, branch_line(tree, row).text);
+}
+
 static void draw_header(Canvas line, const SearchPicture *picture, Columns columns) {
     text_draw(canvas_cut_left(&line, columns.name), 0, 0, style_plain(COLOR_MUTED), "move");
     draw_ticks(canvas_cut_left(&line, columns.scale), picture->area);
@@ -255,7 +265,11 @@ void moves_draw(Canvas canvas, const SearchPicture *picture, MoveLines *lines) {
         return;
     }
     draw_header(canvas_cut_top(&canvas, canvas.height > 2), picture, columns);
-    choose_lines(picture, canvas.height, lines);
+    lines->count = 0;
+    if (picture->cursor)
+        list_around_cursor(picture, canvas.height, lines);
+    else
+        list_best_first(picture->tree, canvas.height, lines);
     Canvas footer = canvas_cut_bottom(&canvas, lines->count > canvas.height && canvas.height > 2);
     int at = 0;
     for (int i = 0; i < lines->count; i++)
@@ -264,7 +278,10 @@ void moves_draw(Canvas canvas, const SearchPicture *picture, MoveLines *lines) {
     lines->start = (int)panes_scroll(lines->start, canvas.height, lines->count, at);
     int end = least(lines->start + canvas.height, lines->count);
     for (int i = lines->start; i < end; i++)
-        draw_line(canvas_cut_top(&canvas, 1), picture, columns, lines->rows[i]);
+        if (lines->rows[i] > 0)
+            draw_line(canvas_cut_top(&canvas, 1), picture, columns, lines->rows[i]);
+        else
+            draw_heading(canvas_cut_top(&canvas, 1), picture->tree, lines, i);
     Style quiet = style_plain(COLOR_MUTED);
     int x = lines->start ? text_print(footer, 0, 0, quiet, "↑ %d more  ", lines->start) : 0;
     if (end < lines->count)
@@ -273,5 +290,5 @@ void moves_draw(Canvas canvas, const SearchPicture *picture, MoveLines *lines) {
 
 int moves_row_at(const MoveLines *lines, int x, int y) {
     bool hit = canvas_locate(lines->canvas, &x, &y) && lines->start + y < lines->count;
-    return hit ? lines->rows[lines->start + y] : 0;
+    return hit ? abs(lines->rows[lines->start + y]) : 0;
 }

@@ -19,8 +19,9 @@ enum { MOVES_MOST_LINES = 4 * BOARD_MAX_SQUARES };
 /* What was drawn where, for clicks. Keep it between drawings, and it scrolls no more than needed.
  */
 typedef struct {
-    Canvas canvas; /* of the lines */
-    int rows[MOVES_MOST_LINES], count;
+    Canvas canvas;              /* of the lines */
+    int rows[MOVES_MOST_LINES]; /* of the tree; negated, the heading of that row's children */
+    int count;
     int start; /* the first line shown */
 } MoveLines;
 

@@ -10,11 +10,10 @@ static Label figure(int64_t count) {
     return count < 10000000 ? text_count(count) : text_quantity((double)count);
 }
 
-Phrase savings_minimax(const SearchSummary *summary) {
+Phrase savings_minimax(const SearchSummary *summary, int64_t count) {
     if (summary->minimax_counted)
-        return words("%s", figure(summary->minimax).text);
-    return words("%s%s", summary->minimax == INT64_MAX ? ">" : "≈",
-                 text_quantity((double)summary->minimax).text);
+        return words("%s", figure(count).text);
+    return words("%s%s", count == INT64_MAX ? ">" : "≈", text_quantity((double)count).text);
 }
 
 static double seen_part(const SearchSummary *summary) {
@@ -53,7 +52,7 @@ void savings_draw(Canvas canvas, const SearchPicture *picture) {
     double seen = seen_part(summary);
     if (branch_in(picture->before, picture->tree, 0))
         seen = between(seen_part(&picture->before->summary), seen, picture->progress);
-    Phrase share = savings_share(summary), minimax = savings_minimax(summary);
+    Phrase share = savings_share(summary), minimax = savings_minimax(summary, summary->minimax);
     const char *spared = *share.text ? share.text : "nothing";
     if (canvas.height >= 4) {
         draw_figure(canvas_cut_top(&canvas, 1), "minimax", minimax.text, COLOR_TEXT);

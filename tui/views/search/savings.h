@@ -7,6 +7,6 @@
 void savings_draw(Canvas canvas, const SearchPicture *picture);
 
 /* "1,234", or "≈1.23 M" where it is an estimate. */
-Phrase savings_minimax(const SearchSummary *summary);
+Phrase savings_minimax(const SearchSummary *summary, int64_t count);
 /* "98.7%" of minimax's positions are unseen. Empty if none are. */
 Phrase savings_share(const SearchSummary *summary);

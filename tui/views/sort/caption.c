@@ -1,0 +1,135 @@
+/* The words of the sort view. */
+#include <math.h>
+
+#include "tui/canvas/text.h"
+#include "tui/views/sort/picture.h"
+
+static const char *order_name(bool rising) {
+    return rising ? "rising" : "falling";
+}
+
+static void describe_input(const SortFrame *frame, Caption *caption) {
+    int rounds = __builtin_ctz(frame->width);
+    if (frame->n < 2) {
+        SAY(caption->step, "%s: it is sorted already, so no kernel is launched.",
+            frame->n ? "There is one value" : "The list is empty");
+        return;
+    }
+    SAY(caption->step,
+        "%s values, as they came. %s will merge them into sorted runs of 2%s, in %s. Which "
+        "pairs are compared never depends on the values.",
+        text_count(frame->n).text, words_count(rounds, "round", "rounds").text,
+        rounds > 3    ? ", 4, 8 and so on"
+        : rounds == 3 ? ", 4 and 8"
+        : rounds == 2 ? " and 4"
+                      : "",
+        words_count(rounds * (rounds + 1) / 2, "launch", "launches").text);
+}
+
+static void describe_pass(const SortPicture *picture, Caption *caption) {
+    const SortFrame *frame = &picture->frame;
+    SortChanges changes = picture->changes;
+    bool last_round = frame->k == frame->width;
+    Label j = text_count(frame->j);
+    SAY(caption->step, "%s: each value meets %s, and %s of %s %s. ",
+        last_round ? "The last merge" : words("Making runs of %s", text_count(frame->k).text).text,
+        frame->j == 1 ? "its neighbour" : words("the one %s away", j.text).text,
+        changes.swapped ? text_count(changes.swapped).text : "none",
+        words_count(changes.compared, "pair", "pairs").text,
+        changes.swapped > 1 ? "swap" : "swaps");
+    if (frame->j > 1)
+        SAY(caption->step, "Each is now in the right block of %s in its run.", j.text);
+    else if (last_round && !picture->sorted)
+        SAY(caption->step, "The list should now be sorted, but it is not.");
+    else if (last_round)
+        SAY(caption->step, "They now form one %s run: the list is sorted.",
+            order_name(!frame->reverse));
+    else
+        SAY(caption->step, "The runs now rise and fall in turn, ready to merge in twos.");
+}
+
+/* Why two values that look alike, or that do not compare, have an order. */
+static const char *odd_order(double left, double right) {
+    if (isnan(left) != isnan(right))
+        return "NaN is greatest";
+    return left == 0 && right == 0 && signbit(left) != signbit(right) ? "-0 is below 0" : NULL;
+}
+
+static void describe_cursor(const SortPicture *picture, Caption *caption) {
+    const SortFrame *frame = &picture->frame;
+    uint32_t cursor = picture->cursor;
+    SortPair pair = sort_explain(frame, cursor);
+    if (!pair.compared) {
+        SAY(caption->cursor, "[%u] is %s", cursor, sort_value_text(frame->values, cursor).text);
+        if (frame->j)
+            SAY(caption->cursor, ". It sits out: its partner [%u] would be past the end",
+                pair.high);
+        SAY(caption->cursor, ".");
+        return;
+    }
+    uint32_t other = cursor ^ frame->j;
+    const char *oddity =
+        odd_order(buffer_value(frame->values, cursor), buffer_value(frame->values, other));
+    SAY(caption->cursor, "[%u] is %s and [%u] is %s: %s, for a %s run%s.", cursor,
+        sort_value_text(frame->values, cursor).text, other,
+        sort_value_text(frame->values, other).text, pair.swapped ? "swapped" : "kept",
+        order_name(pair.ascending), oddity ? words(" (%s)", oddity).text : "");
+    Phrase thread = words(" Block %u, thread %u.", pair.block, pair.thread);
+    Canvas canvas = picture->window.canvas;
+    bool roomy = canvas.surface && canvas.surface->width >= 110;
+    if (roomy ||
+        (canvas.surface && text_width(canvas, caption->cursor) + text_width(canvas, thread.text) <=
+                               canvas.surface->width - 2))
+        SAY(caption->cursor, "%s", thread.text);
+    if (roomy)
+        SAY(caption->cursor, " The value at [%u] started at [%u].", cursor, frame->origin[cursor]);
+}
+
+static void describe_marks(const SortPicture *picture, bool network, Caption *caption) {
+    const SortWindow *window = &picture->window;
+    const Heights *heights = picture->heights;
+    bool bare = window->canvas.surface && window->canvas.surface->palette == PALETTE_NONE;
+    if (picture->frame.k) {
+        bool mixed = (uint64_t)picture->frame.k * window->canvas.width < window->count;
+        if (mixed)
+            caption_add_legend(caption, "██", style_plain(COLOR_PIVOT), "runs both ways");
+        if (!mixed)
+            caption_add_legend(caption, bare && !window->slot ? "─▶" : "██",
+                               style_plain(sort_ink(true)), "rising run");
+        if (!mixed)
+            caption_add_legend(caption,
+                               !bare          ? "██"
+                               : window->slot ? "▒▒"
+                                              : "◀─",
+                               style_plain(sort_ink(false)), "falling run");
+        caption_add_legend(caption, window->slot ? "┗┛" : "▂▄", style_bold(COLOR_CHANGED),
+                           "swapped");
+    }
+    if (heights->has_nan && window->slot)
+        caption_add_legend(caption, "░░", style_plain(COLOR_TEXT), "NaN");
+    if (heights->has_infinity && window->slot)
+        caption_add_legend(caption, "▼▲", style_plain(COLOR_TEXT), "±∞");
+    if (network)
+        caption_add_legend(caption, "●▼", style_plain(COLOR_TEXT), "greater goes to the arrow");
+    if (!window->slot && window->canvas.width)
+        caption_add_legend(caption, "░▒█", style_plain(COLOR_TEXT), "share of bars that tall");
+    if (heights->low <= heights->high)
+        caption_add_legend(
+            caption, "height", style_plain(COLOR_TEXT),
+            heights->by_rank ? "by rank" : words("%.4g to %.4g", heights->low, heights->high).text);
+}
+
+void sort_describe(const SortPicture *picture, bool network, Caption *caption) {
+    const SortFrame *frame = &picture->frame;
+    SAY(caption->subject, "%s · %s%s", words_count(frame->n, "value", "values").text,
+        element_name(frame->values->type), picture->heights->by_rank ? " · heights by rank" : "");
+    if (frame->k) {
+        SAY(caption->tally, "%s", words_count(picture->changes.swapped, "swap", "swaps").text);
+        describe_pass(picture, caption);
+    } else {
+        describe_input(frame, caption);
+    }
+    if (frame->n)
+        describe_cursor(picture, caption);
+    describe_marks(picture, network, caption);
+}

@@ -1,0 +1,69 @@
+/* What the files of the sort view share. */
+#pragma once
+
+#include "engine/sort/explain.h"
+#include "tui/views/panes.h"
+#include "tui/views/sort/heights.h"
+#include "tui/views/words.h"
+
+enum { SORT_NETWORK_MOST = 64 }; /* values for which the network is drawn */
+
+/* The positions that the bars show, and where. */
+typedef struct {
+    Canvas canvas; /* as wide as the bars together */
+    uint32_t first, count;
+    int slot; /* columns for each position; 0 where they share columns */
+} SortWindow;
+
+/* One moment of the sort, as the view draws it. */
+typedef struct {
+    SortFrame frame;
+    const Heights *heights;
+    double progress; /* eased */
+    uint32_t cursor;
+    SortChanges changes;
+    bool sorted; /* it is the last frame, and its values are in order */
+    SortWindow window;
+} SortPicture;
+
+/* The colour of a run that is put in rising order, or in falling order. */
+static inline Ink sort_ink(bool rising) {
+    return rising ? COLOR_ACTIVE : color_category(2);
+}
+
+/* A deeper shade of it. A fade towards the page would turn muddy among 256 colours. */
+static inline Ink sort_shade(Canvas canvas, bool rising, double strength) {
+    Ink deepest = color_ramp(rising ? 0.27 : 0);
+    return panes_tinted(canvas) ? color_mix(deepest, sort_ink(rising), strength) : sort_ink(rising);
+}
+
+/* "3.5", "-0", "∞", "NaN". */
+Phrase sort_value_text(const Buffer *values, uint32_t position);
+
+/* bars.c: a bar for each position of the window, and their values under them. */
+void sort_draw_bars(Canvas canvas, const SortPicture *picture);
+/* The rows that the values take: 0 if they do not fit. */
+int sort_label_rows(const SortPicture *picture);
+void sort_draw_labels(Canvas canvas, const SortPicture *picture);
+
+/* skyline.c: the same where a column stands for many bars, and a line that marks the swaps. */
+void sort_draw_skyline(Canvas canvas, const SortPicture *picture);
+void sort_draw_swaps(Canvas line, const SortPicture *picture);
+
+/* marks.c: an arrow over each run, and a bracket under each pair. */
+void sort_draw_runs(Canvas line, const SortPicture *picture);
+void sort_draw_pairs(Canvas canvas, const SortPicture *picture);
+
+/* network.c. It scrolls, so `layout` is kept between drawings. */
+typedef struct {
+    Canvas wires;
+    int top, left; /* the first row and column shown */
+    int pitch;     /* rows from one wire to the next */
+} NetworkLayout;
+
+/* The least width that shows all of it, and that at which it has all its labels and gaps. */
+int sort_network_width(const SortFrame *frame, bool generous);
+void sort_draw_network(Canvas canvas, const SortPicture *picture, NetworkLayout *layout);
+
+/* caption.c */
+void sort_describe(const SortPicture *picture, bool network, Caption *caption);
