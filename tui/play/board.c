@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
@@ -86,7 +85,7 @@ static Face face_of(const BoardPicture *picture, int square) {
 
 static void draw_round(Canvas square, double scale, double width, Ink ink) {
     double rows = square.height / 2.0 * scale;
-    double columns = fmin((square.height == 2 ? 2.15 : 2.1) * rows, square.width / 2.0 - 0.2);
+    double columns = fmin((square.height == 2 ? 2.15 : 2.05) * rows, square.width / 2.0 - 0.2);
     disc_draw(square, fmax(columns * width, 0.45), rows, ink);
 }
 
@@ -135,20 +134,23 @@ static void draw_disc(Canvas square, Face face) {
     } else if (square.surface->palette == PALETTE_NONE) {
         draw_dotted(square, face);
     } else {
-        draw_round(square,
-                   !has_felt(square)    ? 0.98
-                   : square.height == 2 ? 0.92
-                                        : 0.86,
-                   face.width, ink);
+        double scale = square.height <= 3 ? 0.92 : 0.86;
+        draw_round(square, has_felt(square) ? scale : 0.98, face.width, ink);
     }
+}
+
+/* A note that does not fit is left out, since part of a number would mislead. */
+static bool has_note(Canvas square, const BoardPicture *picture, int at) {
+    const char *text = picture->notes ? picture->notes[at].text : "";
+    return *text && text_width(square, text) <= square.width;
 }
 
 static void draw_note(Canvas square, const SquareNote *note, Ink felt) {
     bool detailed = note->detail[0] && text_width(square, note->detail) <= square.width;
     int top = (square.height - 1 - detailed + (square.height > 3)) / 2;
     Ink ink = color_readable_on(felt);
-    text_fit(square, 0, top, MAX(square.width, text_width(square, note->text)), ALIGN_CENTER,
-             (Style){ink, COLOR_KEEP, note->attributes}, note->text);
+    text_fit(square, 0, top, square.width, ALIGN_CENTER, (Style){ink, COLOR_KEEP, note->attributes},
+             note->text);
     if (detailed)
         text_fit(square, 0, top + 1, square.width, ALIGN_CENTER,
                  style_plain(color_mix(felt, ink, 0.7)), note->detail);
@@ -218,7 +220,7 @@ static void draw_square(Canvas board, const Shape *shape, const BoardPicture *pi
     canvas_fill(square, ' ', style_on(COLOR_TEXT, felt));
     if (position_at(&picture->position, at) != NOBODY)
         draw_disc(square, face_of(picture, at));
-    else if (picture->notes && picture->notes[at].text[0])
+    else if (has_note(square, picture, at))
         draw_note(square, &picture->notes[at], felt);
     else
         draw_empty(square, shape->look, picture, at);
@@ -229,7 +231,7 @@ static void draw_mark(Canvas board, const Shape *shape, const BoardPicture *pict
     if (!squares_has(position_squares(&picture->position), at) || has_felt(board))
         return;
     Canvas square = square_canvas(board, shape, at);
-    bool noted = picture->notes && picture->notes[at].text[0];
+    bool noted = has_note(square, picture, at);
     square.width += square.width == 2;
     draw_brackets(board, square, pair, square.height == 1 && !noted);
 }

@@ -1,7 +1,6 @@
 /* Lays out and draws the table. */
 #include "tui/play/scene.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -64,9 +63,9 @@ void scene_divide(Canvas canvas, const Position *position, int most, Canvas *boa
 }
 
 static void write_note(SquareNote *note, int score, const char *detail, unsigned attributes) {
-    snprintf(note->text, sizeof note->text, "%+d", (int8_t)score);
-    snprintf(note->detail, sizeof note->detail, "%s", detail);
-    note->attributes = attributes;
+    *note = (SquareNote){.attributes = attributes};
+    SAY(note->text, "%+d", score);
+    SAY(note->detail, "%s", detail);
 }
 
 static void note_scores(SquareNote *notes, const SearchResult *advice) {
@@ -184,7 +183,7 @@ static void draw_panes(Canvas canvas, const Table *table, Scene *scene) {
     unsigned left = available_panes(table), sets[PANE_COUNT];
     bool two_columns = canvas.width >= 2 * COLUMN_LEAST + 2;
     int rows = MAX(1, canvas.height / PANE_ROWS);
-    int places = MIN(__builtin_popcount(left), rows + two_columns);
+    int places = MIN(__builtin_popcount(left), two_columns ? 2 * rows : rows);
     for (int i = 0; i < places; left &= ~sets[i++])
         sets[i] = i == places - 1 ? left : left & -left;
     int beside = two_columns ? places - 1 : 0;

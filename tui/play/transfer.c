@@ -27,7 +27,7 @@ static bool replace(Sitting *sitting, const Game *game, const bool human[2]) {
         sitting_say(sitting, "The game that was on the board is among your games: o opens them.");
     }
     sitting->scene.cursor = MOVE_NONE;
-    sitting->scene.pane = PANE_ENGINE;
+    sitting->scene.pane = table->library.count ? PANE_LIBRARY : PANE_ENGINE;
     *sitting->scene.typed = '\0';
     return true;
 }

@@ -54,6 +54,18 @@ static void discs_turn_edge_on(void **state) {
     }
 }
 
+static void a_score_that_does_not_fit_is_left_out(void **state) {
+    (void)state;
+    Position position = position_start(4, 4);
+    SquareNote notes[BOARD_MAX_SQUARES] = {[1] = {.text = "-12"}, [10] = {.text = "+2"}};
+    BoardPicture picture = board_picture(&position);
+    picture.notes = notes;
+    char *text = drawn(&picture, 11, 5, PALETTE_NONE, true);
+    assert_contains(text, "+2");
+    assert_null(strchr(text, '-'));
+    free(text);
+}
+
 /* Every cell that a lone disc changes must lie in the square that a click there names. */
 static void check_clicks(const Position *empty, int width, int height, Palette palette,
                          bool ascii) {
@@ -90,4 +102,5 @@ static void clicks_land_on_what_was_drawn(void **state) {
 }
 
 SUITE("tui/play/board", cmocka_unit_test(marks_need_no_colour),
-      cmocka_unit_test(discs_turn_edge_on), cmocka_unit_test(clicks_land_on_what_was_drawn))
+      cmocka_unit_test(discs_turn_edge_on), cmocka_unit_test(a_score_that_does_not_fit_is_left_out),
+      cmocka_unit_test(clicks_land_on_what_was_drawn))

@@ -1,5 +1,4 @@
-/* The table with the real engine and real files, on a clock that the test winds, and its picture.
- */
+/* The table and its picture, with the real engine and files, on a clock that the test winds. */
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,7 +7,6 @@
 
 #include "boards/game_write.h"
 #include "boards/notation.h"
-#include "engine/games/archive.h"
 #include "tests/support/program.h"
 #include "tests/tui/play/games.h"
 #include "tui/play/scene.h"
@@ -186,6 +184,32 @@ static void a_game_that_cannot_be_archived_stays(void **state) {
     assert_string_equal(game_write_moves(&table->match.line.game).text, "f5d6");
 }
 
+static void a_move_flips_its_discs_for_a_moment(void **state) {
+    Table *table = *state;
+    begin(table, game_from("f5"), true, true);
+    assert_true(table->turning == 0);
+    play(table, "d6");
+    assert_true(table->turning == squares_of(notation_parse_move("d5")));
+    assert_true(table_patience(table) == 0);
+    table_update(table, table->now + 1);
+    assert_true(table_patience(table) < 0);
+}
+
+static void scores_come_before_the_rest_of_a_review(void **state) {
+    Table *table = *state;
+    begin(table, game_from(WHOLE_GAME), true, true);
+    match_seek(&table->match, 52);
+    table->reviewing = table->scores = true;
+    table_update(table, 0);
+    assert_int_equal(table->asked.kind, TASK_SCORES);
+    while (table->asked.kind == TASK_SCORES) {
+        poll(&(struct pollfd){thinker_descriptor(table->thinker), POLLIN, 0}, 1, 60000);
+        table_update(table, 0);
+    }
+    assert_int_equal(table->asked.kind, TASK_REVIEW);
+    assert_true(table_advice(table)->proof);
+}
+
 /* Both corners of the board must be there to click, and the score beside it. */
 static void check_scene(const Table *table, Scene *scene, int width, int height, int look) {
     Surface *surface = surface_create(width, height - 1, (Palette)(look % 3), look / 3 % 2);
@@ -231,4 +255,5 @@ SUITE("tui/play/table", TEST(the_engine_finishes_a_game_and_then_rests),
       TEST(only_the_movers_clock_runs_and_only_in_play),
       TEST(an_unfinished_game_comes_back_with_its_clocks),
       TEST(a_game_that_leaves_the_board_is_archived_once),
-      TEST(a_game_that_cannot_be_archived_stays), TEST(the_scene_fits_every_window))
+      TEST(a_game_that_cannot_be_archived_stays), TEST(a_move_flips_its_discs_for_a_moment),
+      TEST(scores_come_before_the_rest_of_a_review), TEST(the_scene_fits_every_window))
