@@ -169,7 +169,7 @@ static void makes_hints_and_help_from_one_table(void **state) {
                                          "│ Keys                 │\n"
                                          "│  n/p          Step   │\n"
                                          "│  q            Leave  │\n"
-                                         "│  ←→  h/l      Move   │\n"
+                                         "│  ←→ or h/l    Move   │\n"
                                          "╰──────────────────────╯\n");
 }
 
