@@ -14,6 +14,7 @@
 #include "tui/term/terminal.h"
 
 enum { STARTS = 15, STEPS = 12, TRIANGLE_STEPS = 6, ANIMATED_STEPS = 3, PAUSE_SECONDS = 2 };
+enum { SEARCH_STEPS = 6 };
 enum { NO_TARGET, MENU_TARGET = 50, SMALL_TARGET = 16, LARGE_TARGET = 100 }; /* milliseconds */
 #define PAUSED_TARGET 1e-3 /* of one processor: the CUDA driver has timers of its own */
 
@@ -123,6 +124,12 @@ static bool time_small_graphs(void) {
     return gpu;
 }
 
+static void time_sort_and_search(void) {
+    time_run((Trial){"sort", "random:1024", 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run((Trial){"sort", "random:1000000", 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run((Trial){"search", "middle", 200, 50, SEARCH_STEPS, SMALL_TARGET, SMALL_TARGET});
+}
+
 int main(int argc, char **argv) {
     const char *shared = getenv("WARPWALK_SHARED");
     char large[4096];
@@ -135,6 +142,7 @@ int main(int argc, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     time_menu(80, 24);
     time_menu(200, 50);
+    time_sort_and_search();
     int target = time_small_graphs() ? LARGE_TARGET : NO_TARGET;
     if (access(large, R_OK)) {
         printf("%s is not there\n", large);

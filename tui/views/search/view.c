@@ -37,13 +37,15 @@ static void *create(const Frame *first) {
     return view;
 }
 
+/* The result, or else the news, or else the likeliest move that is being searched. */
 static void follow(SearchView *view, const SearchTree *before) {
-    int row = branch_in_the_news(before, &view->tree);
-    if (view->tree.top->state == BRANCH_EXACT)
-        row = (int)view->tree.summary.best;
-    if (row || !view->cursor.length || !before)
-        view->cursor =
-            branch_path(&view->tree, row ? row : branch_child_of_rank(&view->tree, 0, 0));
+    const SearchTree *tree = &view->tree;
+    int row = tree->top->state == BRANCH_EXACT ? (int)tree->summary.best : branch_in_the_news(before, tree);
+    for (int rank = 0; !row && rank < tree->top->count; rank++) {
+        int move = branch_child_of_rank(tree, 0, rank);
+        row = tree->top[move].state == BRANCH_SEARCHING ? move : 0;
+    }
+    view->cursor = branch_path(tree, row ? row : branch_child_of_rank(tree, 0, 0));
 }
 
 static SearchPicture study(SearchView *view, const Scene *scene) {
@@ -153,7 +155,7 @@ static void act(void *state, const Scene *scene, int action) {
         view->showing = view->zoomed && !view->fan.canvas.width ? SHOW_TREE : view->showing;
     } else if (action == VIEWS_FOLLOW) {
         view->following = true;
-        view->cursor.length = 0;
+        
         follow(view, picture.before);
     } else if (picture.cursor) {
         move_cursor(view, picture.cursor, action);

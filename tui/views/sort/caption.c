@@ -1,8 +1,11 @@
 /* The words of the sort view. */
 #include <math.h>
+#include <string.h>
 
 #include "tui/canvas/text.h"
 #include "tui/views/sort/picture.h"
+
+enum { ROOMY_WIDTH = 110 };
 
 static const char *order_name(bool rising) {
     return rising ? "rising" : "falling";
@@ -55,7 +58,7 @@ static const char *odd_order(double left, double right) {
     return left == 0 && right == 0 && signbit(left) != signbit(right) ? "-0 is below 0" : NULL;
 }
 
-static void describe_cursor(const SortPicture *picture, Caption *caption) {
+static void describe_cursor(const SortPicture *picture, int width, Caption *caption) {
     const SortFrame *frame = &picture->frame;
     uint32_t cursor = picture->cursor;
     SortPair pair = sort_explain(frame, cursor);
@@ -75,41 +78,31 @@ static void describe_cursor(const SortPicture *picture, Caption *caption) {
         sort_value_text(frame->values, other).text, pair.swapped ? "swapped" : "kept",
         order_name(pair.ascending), oddity ? words(" (%s)", oddity).text : "");
     Phrase thread = words(" Block %u, thread %u.", pair.block, pair.thread);
-    Canvas canvas = picture->window.canvas;
-    bool roomy = canvas.surface && canvas.surface->width >= 110;
-    if (roomy ||
-        (canvas.surface && text_width(canvas, caption->cursor) + text_width(canvas, thread.text) <=
-                               canvas.surface->width - 2))
+    bool roomy = width >= ROOMY_WIDTH;
+    if (roomy || (int)(strlen(caption->cursor) + strlen(thread.text)) <= width - 2)
         SAY(caption->cursor, "%s", thread.text);
     if (roomy)
         SAY(caption->cursor, " The value at [%u] started at [%u].", cursor, frame->origin[cursor]);
 }
 
-static void describe_marks(const SortPicture *picture, bool network, Caption *caption) {
+static void describe_marks(const SortPicture *picture, SortScreen screen, Caption *caption) {
     const SortWindow *window = &picture->window;
     const Heights *heights = picture->heights;
-    bool bare = window->canvas.surface && window->canvas.surface->palette == PALETTE_NONE;
-    if (picture->frame.k) {
-        bool mixed = (uint64_t)picture->frame.k * window->canvas.width < window->count;
-        if (mixed)
-            caption_add_legend(caption, "██", style_plain(COLOR_PIVOT), "runs both ways");
-        if (!mixed)
-            caption_add_legend(caption, bare && !window->slot ? "─▶" : "██",
-                               style_plain(sort_ink(true)), "rising run");
-        if (!mixed)
-            caption_add_legend(caption,
-                               !bare          ? "██"
-                               : window->slot ? "▒▒"
-                                              : "◀─",
-                               style_plain(sort_ink(false)), "falling run");
-        caption_add_legend(caption, window->slot ? "┗┛" : "▂▄", style_bold(COLOR_CHANGED),
-                           "swapped");
+    
+    if (picture->frame.k && (uint64_t)picture->frame.k * window->canvas.width < window->count && window->canvas.width) {
+        caption_add_legend(caption, "██", style_plain(COLOR_PIVOT), "runs both ways");
+    } else if (picture->frame.k) {
+        const char *falling = !screen.colourless ? "██" : window->slot ? "▒▒" : "◀─";
+        caption_add_legend(caption, screen.colourless && !window->slot ? "─▶" : "██", style_plain(sort_ink(true)), "rising run");
+        caption_add_legend(caption, falling, style_plain(sort_ink(false)), "falling run");
     }
+    if (picture->frame.k)
+        caption_add_legend(caption, window->slot ? "┗┛" : screen.ascii ? "^^" : "▂▄", style_bold(COLOR_CHANGED), "swapped");
     if (heights->has_nan && window->slot)
         caption_add_legend(caption, "░░", style_plain(COLOR_TEXT), "NaN");
     if (heights->has_infinity && window->slot)
         caption_add_legend(caption, "▼▲", style_plain(COLOR_TEXT), "±∞");
-    if (network)
+    if (screen.network)
         caption_add_legend(caption, "●▼", style_plain(COLOR_TEXT), "greater goes to the arrow");
     if (!window->slot && window->canvas.width)
         caption_add_legend(caption, "░▒█", style_plain(COLOR_TEXT), "share of bars that tall");
@@ -119,7 +112,7 @@ static void describe_marks(const SortPicture *picture, bool network, Caption *ca
             heights->by_rank ? "by rank" : words("%.4g to %.4g", heights->low, heights->high).text);
 }
 
-void sort_describe(const SortPicture *picture, bool network, Caption *caption) {
+void sort_describe(const SortPicture *picture, SortScreen screen, Caption *caption) {
     const SortFrame *frame = &picture->frame;
     SAY(caption->subject, "%s · %s%s", words_count(frame->n, "value", "values").text,
         element_name(frame->values->type), picture->heights->by_rank ? " · heights by rank" : "");
@@ -130,6 +123,6 @@ void sort_describe(const SortPicture *picture, bool network, Caption *caption) {
         describe_input(frame, caption);
     }
     if (frame->n)
-        describe_cursor(picture, caption);
-    describe_marks(picture, network, caption);
+        describe_cursor(picture, screen.width, caption);
+    describe_marks(picture, screen, caption);
 }

@@ -66,4 +66,9 @@ int sort_network_width(const SortFrame *frame, bool generous);
 void sort_draw_network(Canvas canvas, const SortPicture *picture, NetworkLayout *layout);
 
 /* caption.c */
-void sort_describe(const SortPicture *picture, bool network, Caption *caption);
+typedef struct {
+    int width;
+    bool colourless, ascii, network;
+} SortScreen; /* what the picture was last drawn on, and whether it had the network */
+
+void sort_describe(const SortPicture *picture, SortScreen screen, Caption *caption);

@@ -21,6 +21,7 @@ typedef struct {
     PaneChoice panes;
     SortWindow window;
     NetworkLayout network;
+ SortScreen screen;
 } SortView;
 
 static void *create(const Frame *first) {
@@ -124,7 +125,8 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     SortPicture picture = study(view, scene);
     uint32_t n = picture.frame.n;
     view->window.canvas = view->network.wires = canvas_area(canvas, 0, 0, 0, 0);
-    if (!n) {
+    view->screen = (SortScreen){canvas.width, canvas.surface->palette == PALETTE_NONE, canvas.surface->ascii, false};
+ if (!n) {
         text_fit(canvas, 0, canvas.height / 2, canvas.width, ALIGN_CENTER, style_plain(COLOR_MUTED),
                  "There is nothing to sort.");
         return;
@@ -136,14 +138,15 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     canvas_cut_right(&panes.main, !panes.side.width);
     if (panes.main.width)
         draw_bars(view, panes.main, &picture);
-    if (panes.side.width)
+    view->screen.network = panes.side.width;
+ if (panes.side.width)
         sort_draw_network(panes.side, &picture, &view->network);
 }
 
 static void describe(void *state, const Scene *scene, Caption *caption) {
     SortView *view = state;
     SortPicture picture = study(view, scene);
-    sort_describe(&picture, view->network.wires.width, caption);
+    sort_describe(&picture, view->screen, caption);
 }
 
 static uint32_t next_swap(const SortView *view, const SortFrame *frame) {
