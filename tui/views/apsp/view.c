@@ -8,7 +8,8 @@
 #include "tui/views/words.h"
 
 enum { NEXT_CHANGE = VIEWS_OWN, TOGGLE_MARKS };
-enum { CELLS_SAMPLED = 128, LARGEST_PIXEL = 4 };
+enum { CELLS_SAMPLED = 128 };
+enum { NUMBERS_FROM = 2 }; /* doublings of a cell beyond one pixel */
 
 static void forget_routes(ApspView *view) {
     free(view->route.vertices);
@@ -116,10 +117,12 @@ static void draw_matrix(ApspView *view, Canvas pane, const ApspFrame *frame, dou
     bool fits = apsp_table_width(view, frame, inside.width, inside.height);
     view->zoom = fits ? least(view->zoom, 0) : most(view->zoom, 0);
     double scale = apsp_heat_fit(inside, frame->n);
+    int fitted = (int)lround(log2(scale));
+    view->zoom = least(view->zoom, most(NUMBERS_FROM - fitted, 1));
     if (view->zoom > 0)
-        scale = pow(2, round(log2(scale)) + view->zoom);
+        scale = pow(2, fitted + view->zoom);
     Phrase note = {""};
-    if (fits ? view->zoom == 0 : view->zoom > 0 && scale >= LARGEST_PIXEL) {
+    if (fits ? view->zoom == 0 : view->zoom > 0 && fitted + view->zoom >= NUMBERS_FROM) {
         apsp_draw_table(view, inside, frame, progress);
     } else {
         apsp_draw_heat(view, inside, frame, scale, progress);
@@ -167,7 +170,7 @@ static void move_cursor(ApspView *view, const ApspFrame *frame, int arrow) {
         return;
     }
     const MatrixWindow *window = &view->window;
-    int64_t step = window->numbers || !window->scale ? 1 : (int64_t)fmax(1 / window->scale, 1);
+    int64_t step = window->numbers || !window->scale ? 1 : llround(fmax(1 / window->scale, 1));
     uint32_t *index = arrow == VIEW_UP || arrow == VIEW_DOWN ? &view->from : &view->to;
     *index =
         within(*index + (arrow == VIEW_UP || arrow == VIEW_LEFT ? -step : step), 0, frame->n - 1);

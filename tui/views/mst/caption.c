@@ -46,9 +46,7 @@ static void describe_jump(const MstView *view, const MstFrame *frame, Caption *c
 }
 
 static void describe_contraction(const MstView *view, const MstFrame *frame, Caption *caption) {
-    uint32_t dropped = 0;
-    for (size_t edge = 0; edge < frame->graph->edge_count; edge++)
-        dropped += mst_dropped(frame, edge);
+    uint32_t dropped = view->dropped;
     SAY(caption->tally, "%s dropped", edges(dropped).text);
     if (!view->totals.crossing_edges) {
         describe_result(view, frame, caption);

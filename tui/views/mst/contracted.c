@@ -59,7 +59,8 @@ static void draw_links(MstView *view, const MstFrame *frame, const Groups *group
     size_t cells = (size_t)sketch->canvas.width * sketch->canvas.height;
     bool labelled = sketch->detail == DETAIL_NAMES && graph->weighted && !has_pointers(frame) &&
                     groups->link_count * 16 <= cells;
-    sketch->stride = 1 + groups->link_count / (2 * cells);
+    bool sparse = groups->link_count <= 3 * (size_t)groups->count; /* so its links are short */
+    sketch->stride = 1 + groups->link_count / (sparse ? 2 * cells : 1 + cells / 2);
     for (size_t i = 0; i < groups->link_count; i += sketch->stride) {
         Link link = groups->links[i];
         Pen pen = sketch_idle_pen(sketch);

@@ -67,8 +67,8 @@ static void draw_forest(MstView *view, const MstFrame *frame, double progress) {
 static void draw_other_edges(MstView *view, const MstFrame *frame, double progress) {
     const Graph *graph = frame->graph;
     Sketch *sketch = &view->sketch;
-    sketch->stride =
-        1 + (sketch->stride - 1) * view->totals.crossing_edges / (graph->edge_count + 1);
+    size_t shown = view->totals.crossing_edges + view->dropped;
+    sketch->stride = 1 + (sketch->stride - 1) * shown / (graph->edge_count + 1);
     for (uint32_t edge = 0; edge < graph->edge_count; edge += sketch->stride) {
         uint32_t from = graph->from[edge], to = graph->to[edge];
         Pen pen = sketch_idle_pen(sketch);

@@ -15,6 +15,7 @@ typedef struct {
 
     int64_t number; /* of the frame that the rest is about */
     MstTotals totals;
+    uint32_t dropped;                  /* edges: see mst_dropped */
     Groups now, before;                /* by the colours of the vertices */
     Groups contracted, not_contracted; /* by those of the edges' ends: now and before */
     uint32_t *scratch;                 /* an entry for each vertex */

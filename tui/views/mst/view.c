@@ -63,6 +63,11 @@ static void find_change(MstView *view, const MstFrame *frame, uint32_t start) {
         }
 }
 
+static void follow(MstView *view, const MstFrame *frame) {
+    view->vertex = 0;
+    find_change(view, frame, 0);
+}
+
 /* The contracted graph has the colours that the ends of the edges were last given. */
 static void read_contraction(MstView *view, Groups *groups, const MstBuffers *buffers) {
     const Graph *graph = view->map.graph;
@@ -82,13 +87,16 @@ static MstFrame study(MstView *view, const Scene *scene) {
         return frame;
     view->number = scene->frame->number;
     view->totals = mst_totals(&frame);
+    view->dropped = 0;
+    for (size_t edge = 0; frame.phase == MST_CONTRACT && edge < frame.graph->edge_count; edge++)
+        view->dropped += mst_dropped(&frame, edge);
     groups_read(&view->now, &view->map, frame.now.color);
     groups_read(&view->before, &view->map, frame.before.color);
     read_contraction(view, &view->contracted, &frame.now);
     if (frame.phase == MST_CONTRACT)
         read_contraction(view, &view->not_contracted, &frame.before);
     if (view->following && !view->map.zoom)
-        find_change(view, &frame, 0);
+        follow(view, &frame);
     return frame;
 }
 
@@ -121,7 +129,7 @@ static void act(void *state, const Scene *scene, int action) {
         break;
     case VIEWS_FOLLOW:
         view->following = true;
-        find_change(view, &frame, 0);
+        follow(view, &frame);
         break;
     case NEXT_CHANGE:
         view->following = false;
