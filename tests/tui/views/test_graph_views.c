@@ -138,6 +138,7 @@ static void go_back(Watched *watched) {
         }
         assert_string_equal(text, pictures[number]);
         free(pictures[number]);
+        pictures[number] = NULL;
         free(text);
     }
     free(pictures);

@@ -226,7 +226,7 @@ static void click(void *state, const Scene *scene, int x, int y) {
         view->from = apsp_table_index(&frame, window->row, window->height, window->gap_y, y);
         view->to = apsp_table_index(&frame, window->column, window->width, window->gap_x, x);
     } else {
-        int tall = plot_pixel_rows(window->canvas), column = x * tall / 2;
+        int tall = view->shaded ? 1 : 2, column = x * tall / 2;
         view->from = within(window->row + (int64_t)(y * tall / window->scale), 0, frame.n - 1);
         view->to = within(window->column + (int64_t)(column / window->scale), 0, frame.n - 1);
     }

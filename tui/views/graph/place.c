@@ -64,6 +64,7 @@ static void choose_detail(Sketch *sketch, int suffix_length) {
     for (uint32_t vertex = 0; vertex < map->graph->vertex_count; vertex++)
         visible += in_sight(sketch, sketch->spots[vertex]);
     double room = sketch->canvas.width * sketch->canvas.height / fmax(visible, 1);
+    sketch->crowd = 1 + (size_t)(1 / (DOT_COLUMNS * DOT_ROWS * room));
     int shortest = map->numbered ? map->name_length : least(map->name_length, SHORTEST_NAME);
     sketch->detail = room >= 3.5 * (shortest + suffix_length + 2) + visible / 8 ? DETAIL_NAMES
                      : room >= 4                                                ? DETAIL_DISCS
@@ -217,8 +218,9 @@ void sketch_free(Sketch *sketch) {
 
 void sketch_note(const Sketch *sketch, Canvas frame) {
     Phrase note = {""};
-    if (sketch->stride > 1)
-        SAY(note.text, " edges thinned %zu:1 ", sketch->stride);
+    size_t thinned = sketch->stride > sketch->crowd ? sketch->stride : sketch->crowd;
+    if (thinned > 1)
+        SAY(note.text, " edges thinned %zu:1 ", thinned);
     if (sketch->zoomed)
         SAY(note.text, " ×%.2g ", round(map_magnification(sketch->map) * 10) / 10);
     int x = frame.width - 2 - text_width(frame, note.text);

@@ -45,6 +45,7 @@ typedef struct {
     int name_length;  /* no name is longer */
     int padding;      /* on each side of a name */
     size_t stride;    /* edges are so dense that only one in this many should be drawn */
+    size_t crowd;     /* likewise for marks that every vertex has */
     Spot *spots;      /* of each vertex */
     uint8_t *lengths; /* of each vertex: its name is cut to this many characters */
     uint8_t *layers;  /* of each cell */

@@ -133,7 +133,7 @@ void mst_draw_contracted(MstView *view, Canvas pane, const MstFrame *frame, doub
     if (!sketch_begin(sketch, panes_frame(pane, title.text, NULL), &view->map, options))
         return;
     draw_colors(view, frame, groups, progress);
-    for (uint32_t root = 0; root < frame->graph->vertex_count; root++)
+    for (uint32_t root = 0; root < frame->graph->vertex_count; root += sketch->crowd)
         if (groups->size[root] && has_pointers(frame))
             draw_pointer(view, frame, root, progress);
         else if (groups->size[root] && frame->phase == MST_COLOR_EDGE)

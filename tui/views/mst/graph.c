@@ -13,7 +13,7 @@ static void draw_offer(Sketch *sketch, uint32_t edge, uint32_t from, Pen pen, do
 static void draw_offers(MstView *view, const MstFrame *frame, double progress) {
     Sketch *sketch = &view->sketch;
     const MstBuffers *now = &frame->now;
-    for (uint32_t vertex = 0; vertex < frame->graph->vertex_count; vertex++) {
+    for (uint32_t vertex = 0; vertex < frame->graph->vertex_count; vertex += sketch->crowd) {
         uint32_t edge = now->vertex_edge[vertex];
         if (edge == MST_NONE)
             continue;
@@ -50,7 +50,7 @@ static bool is_offered(const MstFrame *frame, uint32_t edge, uint32_t vertex) {
 static void draw_forest(MstView *view, const MstFrame *frame, double progress) {
     const Graph *graph = frame->graph;
     Sketch *sketch = &view->sketch;
-    for (uint32_t edge = 0; edge < graph->edge_count; edge++) {
+    for (uint32_t edge = 0; edge < graph->edge_count; edge += sketch->crowd) {
         uint32_t from = graph->from[edge], to = graph->to[edge];
         Pen pen = MST_CANDIDATE;
         if (frame->now.forest[edge]) {

@@ -101,7 +101,7 @@ void triangles_draw_merge(const TrianglesScene *scene, Canvas pane) {
     Phrase note = words("comparison %u of %u", made, all);
     Canvas canvas = panes_frame(pane, title.text, all ? note.text : "a list is empty");
     Table table = {map, canvas, (int)within((canvas.width - 11) / 2, 5, map->name_length + 4)};
-    table.canvas = canvas = canvas_centered(canvas, 2 * table.width + 11, canvas.height);
+    table.canvas = canvas_centered(canvas, 2 * table.width + 11, canvas.height);
     draw_heading(&table, selection);
     canvas_cut_top(&table.canvas, 1);
 
