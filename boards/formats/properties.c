@@ -37,13 +37,7 @@ bool properties_has_start(Span line) {
 }
 
 static void set_text(char field[GAME_NAME_SIZE], Span value) {
-    char text[4 * GAME_NAME_SIZE] = "";
-    size_t length = 0;
-    for (size_t i = 0; i < value.size && length < sizeof text; i++) {
-        i += value.data[i] == '\\' && i + 1 < value.size;
-        text[length++] = value.data[i];
-    }
-    game_set_text(field, text, span_is(value, "?") ? 0 : length);
+    reader_set_text(field, value, '\\');
 }
 
 /* "f5", or SGF's two letters "fe". An empty value and "tt" are passes. */

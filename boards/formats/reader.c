@@ -40,6 +40,16 @@ Span reader_take(Reader *reader, size_t count) {
     return taken;
 }
 
+void reader_set_text(char field[GAME_NAME_SIZE], Span value, char escape) {
+    char text[4 * GAME_NAME_SIZE] = "";
+    size_t length = 0;
+    for (size_t i = 0; i < value.size && length < sizeof text; i++) {
+        i += value.data[i] == escape && i + 1 < value.size;
+        text[length++] = value.data[i];
+    }
+    game_set_text(field, text, span_is(value, "?") ? 0 : length);
+}
+
 static void reject(Reader *reader, int move_number, const char *cause) {
     if (reader->entry.problem)
         return;

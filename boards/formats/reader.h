@@ -28,6 +28,10 @@ void reader_end(Reader *reader);
 /* Takes `count` bytes, keeping track of the line. */
 Span reader_take(Reader *reader, size_t count);
 
+/* Sets a player, event or date, dropping each `escape` that comes before another character. "?"
+ * stands for no text. */
+void reader_set_text(char field[GAME_NAME_SIZE], Span value, char escape);
+
 /* Marks the open game as broken. Only its first fault is kept, and no move is played after it. */
 void reader_reject(Reader *reader, const char *format, ...) __attribute__((format(printf, 2, 3)));
 void reader_reject_move(Reader *reader, Span text);

@@ -55,17 +55,6 @@ static bool read_heading(Table *table, Span line) {
     return false;
 }
 
-/* A doubled quote stands for one. */
-static void set_text(char text[GAME_NAME_SIZE], Span field) {
-    char plain[4 * GAME_NAME_SIZE] = "";
-    size_t length = 0;
-    for (size_t i = 0; i < field.size && length < sizeof plain; i++) {
-        i += field.data[i] == '"' && i + 1 < field.size && field.data[i + 1] == '"';
-        plain[length++] = field.data[i];
-    }
-    game_set_text(text, plain, length);
-}
-
 bool table_read_line(Table *table, Reader *reader, Span line) {
     if ((table->separator || !reader->games) && read_heading(table, line))
         return true;
@@ -78,10 +67,10 @@ bool table_read_line(Table *table, Reader *reader, Span line) {
             reader_reject_move(reader, moves);
     }
     Game *game = &reader->entry.game;
-    set_text(game->players[BLACK], field_of(table, line, TABLE_BLACK));
-    set_text(game->players[WHITE], field_of(table, line, TABLE_WHITE));
-    set_text(game->event, field_of(table, line, TABLE_EVENT));
-    set_text(game->date, field_of(table, line, TABLE_DATE));
+    char *texts[] = {
+        [TABLE_BLACK] = game->players[BLACK], game->players[WHITE], game->event, game->date};
+    for (TableKind kind = TABLE_BLACK; kind < TABLE_KINDS; kind++)
+        reader_set_text(texts[kind], field_of(table, line, kind), '"');
     transcript_play(reader, moves);
     reader_end(reader);
     return true;

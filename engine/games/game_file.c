@@ -50,6 +50,8 @@ static bool load(const char *path, int width, int height, Loaded *loaded, Failur
     *loaded = (Loaded){.source = {.width = width, .height = height}};
     GameSource *source = &loaded->source;
     const GameSample *sample = find_sample(path);
+    if (!sample && access(path, F_OK) && !strpbrk(path, "./") && game_list_recognise(span_of(path)))
+        return fail(failure, STATUS_INPUT, "%s: no such file; moves go after --moves", path);
     if (!sample && !files_read(path, GAME_FILE_MAX_SIZE, &loaded->games, failure))
         return false;
     source->bytes = sample ? span_of(sample->text) : (Span){loaded->games.data, loaded->games.size};

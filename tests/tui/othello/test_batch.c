@@ -191,6 +191,7 @@ static void solve_refuses_what_it_cannot_do(void **state) {
     assert_refused(RUN("solve"), "needs FILE.obf, --moves or --size");
     assert_refused(RUN("solve", "--moves", "f5f5"), "move 2: f5 is illegal: the square is taken");
     assert_refused(RUN("solve", "--moves", "hello"), "--moves: no Othello moves");
+    assert_refused(RUN("solve", "f5d6"), "f5d6: no such file; moves go after --moves");
     assert_refused(RUN("solve", "endgames", "--moves", "f5"), "either a file or --moves");
     assert_refused(RUN("solve", "endgames", "--game", "99"), "there is no position 99");
     assert_refused(RUN("solve", "endgames", "--trace", suite_scratch("t.wwt")), "--game N");
