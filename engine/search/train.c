@@ -9,27 +9,39 @@
 #include "engine/search/storage.h"
 #include "engine/search/weights.h"
 
-enum { MAX_BATCH = 8192, MIN_GAMES = 64, ERROR_WORDS = 2 * BOARD_MAX_SQUARES, PACKING_LEVEL = 19 };
+enum {
+    MAX_BATCH = 8192,
+    MIN_GAMES = 64,
+    EPOCHS = 3,
+    ERROR_WORDS = 2 * BOARD_MAX_SQUARES,
+    PACKING_LEVEL = 19
+};
 
 typedef struct {
     double games; /* as a share of the last generation's */
     int depth;
     float hindsight, rate;
-    int epochs;
 } Generation;
 
 /* Early generations learn from how their games ended, later ones more from their own searches. */
 static const Generation generations[] = {
-    {1.0 / 16, 1, 1.0f, 0.02f, 3}, {1.0 / 8, 1, 0.9f, 0.02f, 3},  {1.0 / 4, 2, 0.85f, 0.02f, 3},
-    {1.0 / 2, 2, 0.75f, 0.02f, 3}, {1.0 / 2, 3, 0.7f, 0.015f, 3}, {1, 3, 0.7f, 0.01f, 3},
+    {1.0 / 16, 1, 1.0f, 0.02f}, {1.0 / 8, 1, 0.9f, 0.02f},  {1.0 / 4, 2, 0.9f, 0.02f},
+    {1.0 / 4, 2, 0.85f, 0.02f}, {1.0 / 2, 2, 0.8f, 0.02f},  {1.0 / 4, 3, 0.8f, 0.02f},
+    {1.0 / 4, 3, 0.8f, 0.015f}, {1.0 / 2, 3, 0.8f, 0.015f}, {1, 4, 0.75f, 0.012f},
 };
 enum { GENERATIONS = sizeof generations / sizeof *generations };
 
+typedef struct {
+    int stages, games, deepest;
+} Plan;
+
 /* The usual board gets most of the games and most of the 8 MB; 6x6 needs enough to be solved. */
-static void plan_board(int width, int height, int *stages, double *games) {
-    bool usual = width == 8 && height == 8, small = width == 6 && height == 6;
-    *stages = usual ? 20 : small ? 8 : 4;
-    *games = usual ? 4 << 20 : small ? 2 << 20 : width * height > 64 ? 1 << 17 : 1 << 18;
+static Plan plan_board(int width, int height) {
+    if (width == 8 && height == 8)
+        return (Plan){20, 4 << 20, 4};
+    if (width == 6 && height == 6)
+        return (Plan){8, 1 << 20, 3};
+    return (Plan){4, 1 << 18, width > 8 || height > 8 ? 2 : 3};
 }
 
 typedef struct {
@@ -59,7 +71,7 @@ static size_t lay_out(Trainer *trainer, Block block, int most_games) {
 /* The last batch of games is kept out of the fit. The rate falls to nothing, to shed the noise. */
 static void fit(Trainer *trainer, const Generation *generation) {
     Training *training = &trainer->training;
-    int batches = training->games / training->batch - 1, steps = generation->epochs * batches;
+    int batches = training->games / training->batch - 1, steps = EPOCHS * batches;
     for (int step = 0; step < steps; step++) {
         training->first_game = step % batches * training->batch;
         training->rate = generation->rate * (float)(steps - step) / (float)steps;
@@ -106,14 +118,14 @@ static bool pack(const Trainer *trainer, Bytes *packed) {
     return true;
 }
 
-static bool run_generations(Trainer *trainer, const TrainSetup *setup, int most_games) {
+static bool run_generations(Trainer *trainer, const TrainSetup *setup, Plan plan) {
     Training *training = &trainer->training;
     for (int index = 0; index < GENERATIONS; index++) {
         const Generation *generation = generations + index;
-        training->games = (int)fmax(MIN_GAMES, generation->games * most_games);
+        training->games = (int)fmax(generation->games * plan.games / MIN_GAMES, 1) * MIN_GAMES;
         training->batch = (int)fmin(MAX_BATCH, training->games / 32.0);
-        training->depth = generation->depth;
-        training->exact_empties = 7 + generation->depth;
+        training->depth = (int)fmin(generation->depth, plan.deepest);
+        training->exact_empties = 7 + training->depth;
         training->hindsight = generation->hindsight;
         training->seed += (uint64_t)1 << 48;
         trainer->kernels->train(TRAIN_PLAY, training);
@@ -129,24 +141,23 @@ static bool run_generations(Trainer *trainer, const TrainSetup *setup, int most_
 }
 
 bool train_board(const TrainSetup *setup, int width, int height, Bytes *packed, Failure *failure) {
-    int stages;
-    double games;
-    plan_board(width, height, &stages, &games);
-    int most_games = (int)fmax(MIN_GAMES, games * setup->effort);
-    Trainer trainer = {setup->device,
-                       storage_kernels(setup->device, width, height),
-                       {.model = {width, height, stages, NULL, NULL}, .seed = setup->seed << 56},
-                       NULL,
-                       (size_t)stages * WEIGHTS_PER_STAGE,
-                       failure};
-    size_t bytes = lay_out(&trainer, (Block){0}, most_games);
+    Plan plan = plan_board(width, height);
+    plan.games = (int)fmax(MIN_GAMES, plan.games * setup->effort);
+    Trainer trainer = {
+        setup->device,
+        storage_kernels(setup->device, width, height),
+        {.model = {width, height, plan.stages, NULL, NULL}, .seed = setup->seed << 56},
+        NULL,
+        (size_t)plan.stages * WEIGHTS_PER_STAGE,
+        failure};
+    size_t bytes = lay_out(&trainer, (Block){0}, plan.games);
     char *memory = storage_allocate(setup->device, bytes, failure);
     if (!memory)
         return false;
-    lay_out(&trainer, (Block){memory, 0}, most_games);
+    lay_out(&trainer, (Block){memory, 0}, plan.games);
     bool trained = storage_copy(setup->device, trainer.ternary, weights_ternary(),
                                 TERNARY_SIZE * sizeof(uint16_t), failure) &&
-                   run_generations(&trainer, setup, most_games) && pack(&trainer, packed);
+                   run_generations(&trainer, setup, plan) && pack(&trainer, packed);
     storage_free(setup->device, memory, bytes);
     return trained;
 }

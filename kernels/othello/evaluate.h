@@ -74,9 +74,7 @@ PORTABLE uint32_t pattern_bits(uint64_t window, int pattern) {
         return (low & 7) | (low >> 5 & 0x38) | (low >> 10 & 0x1c0);
     if (pattern < 7)
         return low >> 8 * (pattern - 3) & 0xff;
-    /* A diagonal has one square in each column, so adding up the rows gathers it. */
-    uint64_t diagonal = window & (uint64_t)0x0102040810204080 >> 8 * (11 - pattern);
-    return ((uint32_t)diagonal | (uint32_t)(diagonal >> 32)) * 0x01010101u >> 24;
+    return diagonal_byte(window & (uint64_t)0x0102040810204080 >> 8 * (11 - pattern));
 }
 
 PORTABLE int pattern_table(int pattern) {

@@ -66,18 +66,22 @@ typedef struct {
     float leaf_empties;   /* a node with no more is one thread's job... */
     float leaf_per_disc;  /* ...plus this many for each disc of margin */
     float leaf_depth;     /* the same, before the end of the game is in sight */
-    float budget;         /* steps a job may take once no other waits; four times that before */
+    float budget;         /* steps a job may take once no other waits... */
+    float patience;       /* ...and how many times that before */
     float doubt;          /* search a move while all better ones fail with at least this chance */
     float spread;         /* of the logistic curve that turns a margin into that chance */
     float visited_spread; /* the same, for a guess that comes from a search */
     float caution;        /* a move's share of leaves is the chance of needing it, to this power */
     float focus;          /* times the chance that it settles its parent, to this power */
-    float knee, slope;    /* margin beyond the knee adds only `slope` a disc to the appeal */
-    float reply_cost;     /* appeal lost for each doubling of the replies... */
-    float reply_growth;   /* ...and this much more for each ply left */
-    float loyalty;        /* appeal of a move whose search has begun */
-    float momentum;       /* and of one whose search is all but done */
-    float overshoot;      /* how far past a leaf's bound its score is guessed to lie */
+    float
+        grain; /* a move's least quota grows by e to this power for each ply above the leaves... */
+    float grain_plies;  /* ...up to this many */
+    float knee, slope;  /* margin beyond the knee adds only `slope` a disc to the appeal */
+    float reply_cost;   /* appeal lost for each doubling of the replies... */
+    float reply_growth; /* ...and this much more for each ply left */
+    float loyalty;      /* appeal of a move whose search has begun */
+    float momentum;     /* and of one whose search is all but done */
+    float overshoot;    /* how far past a leaf's bound its score is guessed to lie */
 } Tuning;
 
 /* Everything that a launch needs. The pointers are to the device's memory. */

@@ -19,9 +19,14 @@ PORTABLE Board node_child_board(const Tree *tree, int node, int bit) {
     return board_play(tree->links[node].passed ? board_pass(board) : board, bit);
 }
 
+PORTABLE Link link_idle(int parent, int move) {
+    Link link = {parent, 0, 0, 0, 1, (int8_t)move, -1, 0, 0, 0, ROLE_IDLE, false};
+    return link;
+}
+
 /* Fills in a node's cell, and returns its link as that of an idle node. A root has no `parent`. */
 PORTABLE Link node_make(const Tree *tree, const Setting *setting, int node, int parent, int move) {
-    Link link = {parent, 0, 0, 0, 1, (int8_t)move, -1, 0, 0, 0, ROLE_IDLE, false};
+    Link link = link_idle(parent, move);
     Cell cell;
     Bits skipped = 0;
     if (parent < 0) {
@@ -70,7 +75,7 @@ PORTABLE int node_make_room(const Tree *tree, int ply, int count) {
     Counts *counts = tree->counts;
     int start = counts->start[ply] + counts_size(counts, ply);
     int room = larger((tree->capacity - start) / 2, 1);
-    int at = shared_add(&counts->asked[ply + 1], count);
+    int at = shared_add_together(&counts->asked[ply + 1], count);
     if (at >= room)
         return 0;
     if (at + count >= room)

@@ -64,6 +64,23 @@ PORTABLE int shared_add(int *place, int amount) {
 #endif
 }
 
+/* For amounts below 128, where a whole launch adds to one place: a warp makes one addition. */
+PORTABLE int shared_add_together(int *place, int amount) {
+#ifdef __CUDA_ARCH__
+    unsigned warp = __activemask(), earlier = warp & ((1u << threadIdx.x % 32) - 1);
+    int before = 0, total = 0, base = 0;
+    for (int bit = 0; bit < 7; bit++) {
+        unsigned votes = __ballot_sync(warp, amount >> bit & 1);
+        before += __popc(votes & earlier) << bit, total += __popc(votes) << bit;
+    }
+    if (!earlier)
+        base = atomicAdd(place, total);
+    return __shfl_sync(warp, base, __ffs((int)warp) - 1) + before;
+#else
+    return shared_add(place, amount);
+#endif
+}
+
 PORTABLE uint64_t shared_add_word(uint64_t *place, uint64_t amount) {
 #ifdef __CUDA_ARCH__
     return atomicAdd((unsigned long long *)place, amount);
@@ -89,6 +106,16 @@ PORTABLE uint32_t shared_replace(uint32_t *place, uint32_t expected, uint32_t va
 #else
 #define shared_read(place) __atomic_load_n(place, __ATOMIC_RELAXED)
 #endif
+
+/* True if it is for any thread of the warp, all of which must ask. A loop on this keeps them in
+ * step, where the compiler might let those that leave an inner loop wait for the rest. */
+PORTABLE bool warp_any(bool condition) {
+#ifdef __CUDA_ARCH__
+    return __any_sync(0xffffffff, condition);
+#else
+    return condition;
+#endif
+}
 
 /* What this thread wrote before is seen by all before it reads on. */
 PORTABLE void shared_fence(void) {

@@ -9,7 +9,7 @@
 #include "kernels/othello/stable.h"
 #include "kernels/othello/walker.h"
 
-enum { LEAF_STEPS_AT_ONCE = 8, LEAF_UNBUDGETED_DEPTH = 4, LEAF_PATIENCE = 4 };
+enum { LEAF_STEPS_AT_ONCE = 8, LEAF_UNBUDGETED_DEPTH = 4, LEAF_FRAMES = 9 };
 
 typedef struct __attribute__((aligned(16))) {
     Board board;
@@ -97,7 +97,7 @@ PORTABLE void rounds_expand_node(const Tree *tree, const Setting *setting, int p
 
 /* A sibling's claim on its parent's quota; 0 if it should wait. It is searched while the chance
  * that all more appealing ones fail stays above the doubt, and the quota has a leaf for it. */
-PORTABLE float sibling_share(const Tree *tree, Link parent, int sibling) {
+PORTABLE float sibling_share(const Tree *tree, Link parent, int sibling, int most) {
     Odds own = tree->odds[sibling];
     if (fabsf(own.appeal) == INFINITY)
         return 0;
@@ -108,18 +108,27 @@ PORTABLE float sibling_share(const Tree *tree, Link parent, int sibling) {
         if (odds.appeal > own.appeal || (odds.appeal == own.appeal && other < sibling))
             log_needed += odds.log_miss, rank++;
     }
-    if (rank && (portable_exp(log_needed) < tree->doubt || (rank + 1) * QUOTA_UNIT > parent.quota))
+    if (rank && (portable_exp(log_needed) < tree->doubt || rank >= most))
         return 0;
     return portable_exp(tree->tuning.caution * log_needed + own.log_share) + 1e-20f;
 }
 
+/* A quota too small for all the siblings goes to the first few: a thin path to each leaf would
+ * cost more nodes than the leaves. */
 PORTABLE int node_quota(const Tree *tree, int node) {
+    if (fabsf(tree->odds[node].appeal) == INFINITY)
+        return 0;
     Link parent = tree->links[tree->links[node].parent];
-    float share = sibling_share(tree, parent, node), shares = 0;
+    float above =
+        (float)parent.depth - (tree->to_end ? tree->tuning.leaf_empties : tree->tuning.leaf_depth);
+    float least =
+        portable_exp(tree->tuning.grain * fminf(fmaxf(above - 1, 0), tree->tuning.grain_plies));
+    int most = (int)((float)parent.quota / (QUOTA_UNIT * least));
+    float share = sibling_share(tree, parent, node, most), shares = 0;
     if (share == 0)
         return 0;
     for (int sibling = parent.first; sibling < parent.first + parent.count; sibling++)
-        shares += sibling_share(tree, parent, sibling);
+        shares += sibling_share(tree, parent, sibling, most);
     return larger((int)((float)parent.quota * (share / shares)), QUOTA_UNIT);
 }
 
@@ -149,7 +158,7 @@ PORTABLE bool node_fits_thread(const Tree *tree, Link link, Entry entry) {
     float margin = fabsf(node_margin(tree, entry, link.beta));
     float limit = tree->to_end ? tuning->leaf_empties + tuning->leaf_per_disc * fminf(margin, 32)
                                : tuning->leaf_depth;
-    return !entry.split && (float)link.depth <= limit;
+    return !entry.split && (float)link.depth <= limit && link.depth <= LEAF_FRAMES + tree->to_end;
 }
 
 /* Needs:   the whole ply is expanded.
@@ -178,7 +187,7 @@ PORTABLE void rounds_choose_node(const Tree *tree, int ply, int node) {
         link->role = ROLE_INNER;
         Link *child = tree->links + link->first;
         for (Bits moves = cell.moves; moves; moves &= moves - 1, child++)
-            child->parent = node, child->move = (int8_t)square_of_bit(bits_first(moves));
+            *child = link_idle(node, square_of_bit(bits_first(moves)));
     }
 }
 
@@ -186,36 +195,37 @@ PORTABLE bool leaf_overdue(const Tree *tree, const Walker *walker, int steps, in
     int budget = (int)tree->tuning.budget / (tree->to_end ? 1 : 4);
     if (steps < budget || walker->depth <= (tree->to_end ? LEAF_UNBUDGETED_DEPTH : 1))
         return false;
-    return steps >= LEAF_PATIENCE * budget ||
+    return steps >= (int)(tree->tuning.patience * (float)budget) ||
            threads + shared_read(&tree->counts->jobs_taken) >= tree->counts->jobs;
 }
 
-/* Needs:   every ply has chosen.
+PORTABLE Walker leaf_start(const Tree *tree, const Setting *setting, int job) {
+    const Leaf *leaf = (const Leaf *)tree->jobs + job;
+    return walker_start(setting, leaf->board, leaf->beta - 1, leaf->beta, leaf->depth);
+}
+
+/* Needs:   every ply has chosen, and the thread has LEAF_FRAMES frames.
  * Threads: each starts on the job of its own number, then takes the next that nobody has.
  * Leaves:  each job has a bound on its side of beta, or else the moves that it got through. */
-PORTABLE void rounds_search_jobs(const Tree *tree, const Setting *setting, int thread, int threads,
-                                 bool to_end) {
-    WalkFrame frames[LEAF_MAX_DEPTH];
-    int jobs = tree->counts->jobs, steps = 0;
-    if (thread >= jobs)
-        return;
-    Leaf *leaf = (Leaf *)tree->jobs + thread;
-    Walker walker = walker_start(setting, leaf->board, leaf->beta - 1, leaf->beta, leaf->depth);
-    for (;;) {
+PORTABLE void rounds_search_jobs(const Tree *tree, const Setting *setting, WalkFrame *frames,
+                                 int thread, int threads, bool to_end) {
+    int jobs = tree->counts->jobs, job = thread, steps = 0;
+    Walker walker = leaf_start(tree, setting, job < jobs ? job : 0);
+    while (warp_any(job < jobs)) {
         /* Fetching a job stalls the whole warp, so its threads do that at the same moments. */
-        bool done = false;
-        for (int i = 0; i < LEAF_STEPS_AT_ONCE && !done; i++, steps++)
-            done = walker_step(setting, &walker, frames, to_end);
-        if (!done && !leaf_overdue(tree, &walker, steps, threads))
+        bool going = job < jobs;
+        for (int i = 0; i < LEAF_STEPS_AT_ONCE && warp_any(going); i++)
+            if (going)
+                going = !walker_step(setting, &walker, frames, to_end), steps++;
+        if (job >= jobs || (going && !leaf_overdue(tree, &walker, steps, threads)))
             continue;
-        leaf->steps = steps, leaf->value = (int8_t)walker.value, leaf->done = done;
-        if (!done && walker.root_move >= 0)
+        Leaf *leaf = (Leaf *)tree->jobs + job;
+        leaf->steps = steps, leaf->value = (int8_t)walker.value, leaf->done = !going;
+        if (going && walker.root_move >= 0)
             leaf->refuted = ~(frames[0].untried | (Bits)1 << walker.root_move);
-        int job = threads + shared_add(&tree->counts->jobs_taken, 1);
-        if (job >= jobs)
-            return;
-        leaf = (Leaf *)tree->jobs + job, steps = 0;
-        walker = walker_start(setting, leaf->board, leaf->beta - 1, leaf->beta, leaf->depth);
+        job = threads + shared_add(&tree->counts->jobs_taken, 1), steps = 0;
+        if (job < jobs)
+            walker = leaf_start(tree, setting, job);
     }
 }
 

@@ -26,53 +26,78 @@ PORTABLE Board training_start(const Model *model) {
     return board;
 }
 
-PORTABLE Walker training_search(const Training *training, const Setting *setting, Board board,
-                                int empties) {
-    WalkFrame frames[LEAF_MAX_DEPTH];
-    bool to_end = empties <= training->exact_empties;
-    Walker walker = walker_start(setting, board, -setting->area, setting->area,
-                                 to_end ? empties : training->depth);
-    while (to_end && !walker_step(setting, &walker, frames, true))
-        continue;
-    while (!to_end && !walker_step(setting, &walker, frames, false))
-        continue;
-    return walker;
-}
-
 PORTABLE int random_move(uint64_t *random, Bits moves) {
     for (uint32_t skip = random_below(random, (uint32_t)bits_count(moves)); skip; skip--)
         moves &= moves - 1;
     return bits_first(moves);
 }
 
-/* Leaves:  one game's positions, each labelled with its exact score near the end, and before that
- *          with a blend of its search's value and the next position's label.
- * Each side plays at random now and then, some often: a search meets mostly lopsided positions. */
-PORTABLE void training_play_game(const Training *training, const Setting *setting, int game) {
-    uint64_t random = scrambled(training->seed + (uint64_t)game);
-    int opening = setting->area / 16 + (int)random_below(&random, (uint32_t)setting->area / 6);
-    uint32_t my_whim = 2u << random_below(&random, 6), their_whim = 8u << random_below(&random, 4);
-    Board board = training_start(&setting->model);
-    int first = setting->area - 4, empties = first;
-    for (; empties > 0; empties--) {
-        bool passed = !board_moves(board, setting->squares);
-        board = passed ? board_pass(board) : board;
-        Bits moves = board_moves(board, setting->squares);
-        if (!moves)
-            break;
-        Walker walker = training_search(training, setting, board, empties);
-        uint32_t whim = (game ^ empties) & 1 ? my_whim : their_whim;
-        bool strays = first - empties < opening || empties == 1 || !random_below(&random, whim);
-        int move = strays ? random_move(&random, moves) : walker.best_move;
-        Sample sample = {board, (float)walker.value, move != walker.best_move, passed};
-        *training_sample(training, game, empties) = sample;
-        board = board_play(board, move);
+/* A game in progress. Each side plays at random now and then, some often: a search meets lopsided
+ * positions as well as close ones. */
+typedef struct {
+    Board board;
+    int number, empties;
+    bool passed;
+    uint64_t random;
+    int opening_empties; /* all moves are random down to this */
+    uint32_t my_whim, their_whim;
+} SelfPlay;
+
+/* Starts the search for the next move. False at the end of the game, or of this part of it. */
+PORTABLE bool self_play_think(const Training *training, const Setting *setting, SelfPlay *game,
+                              Walker *walker, bool to_end) {
+    if (!board_moves(game->board, setting->squares))
+        game->board = board_pass(game->board), game->passed = true;
+    *walker = walker_start(setting, game->board, -setting->area, setting->area,
+                           to_end ? game->empties : training->depth);
+    return board_moves(game->board, setting->squares) &&
+           (to_end || game->empties > training->exact_empties);
+}
+
+PORTABLE void self_play_move(const Training *training, const Setting *setting, SelfPlay *game,
+                             const Walker *walker) {
+    uint32_t whim = (game->number ^ game->empties) & 1 ? game->my_whim : game->their_whim;
+    bool strays = game->empties > game->opening_empties || game->empties == 1 ||
+                  !random_below(&game->random, whim);
+    int move = strays ? random_move(&game->random, board_moves(game->board, setting->squares))
+                      : walker->best_move;
+    Sample sample = {game->board, (float)walker->value, move != walker->best_move, game->passed};
+    *training_sample(training, game->number, game->empties--) = sample;
+    game->board = board_play(game->board, move), game->passed = false;
+}
+
+/* Plays the midgame or the endgame. A thread that has its move goes on without waiting. */
+PORTABLE void self_play_part(const Training *training, const Setting *setting, SelfPlay *game,
+                             bool to_end) {
+    WalkFrame frames[LEAF_MAX_DEPTH];
+    Walker walker;
+    for (bool busy = self_play_think(training, setting, game, &walker, to_end); warp_any(busy);) {
+        if (busy && walker_step(setting, &walker, frames, to_end)) {
+            self_play_move(training, setting, game, &walker);
+            busy = self_play_think(training, setting, game, &walker, to_end);
+        }
     }
-    for (int later = empties; later >= 0; later--)
-        training_sample(training, game, later)->board.mine = 0;
-    for (empties = larger(empties + 2, training->exact_empties + 1); empties <= first; empties++) {
-        Sample *sample = training_sample(training, game, empties);
-        Sample next = *training_sample(training, game, empties - 1);
+}
+
+/* Needs:   whole warps.
+ * Leaves:  one game's positions, each labelled with its exact score near the end, and before that
+ *          with a blend of its search's value and the next position's label. */
+PORTABLE void training_play_game(const Training *training, const Setting *setting, int number) {
+    int first = setting->area - 4;
+    SelfPlay game = {training_start(&setting->model), number, first, false, 0, 0, 0, 0};
+    game.random = scrambled(training->seed + (uint64_t)number);
+    game.opening_empties =
+        first - setting->area / 16 - (int)random_below(&game.random, (uint32_t)setting->area / 6);
+    game.my_whim = 3u << random_below(&game.random, 7);
+    game.their_whim = 16u << random_below(&game.random, 5);
+    self_play_part(training, setting, &game, false);
+    self_play_part(training, setting, &game, true);
+    for (int empties = game.empties; empties >= 0; empties--)
+        training_sample(training, number, empties)->board.mine = 0;
+    for (int empties = larger(game.empties + 2, training->exact_empties + 1); empties <= first;
+         empties++) {
+        Sample *sample = training_sample(training, number, empties);
+        Sample next = *training_sample(training, number, empties - 1);
         if (!sample->strayed)
             sample->label +=
                 training->hindsight * ((next.passed ? next.label : -next.label) - sample->label);

@@ -52,7 +52,7 @@ PORTABLE Walker walker_start(const Setting *setting, Board board, int alpha, int
 /* The score with one square left, for a mover whose `moves` are that square or none. */
 PORTABLE int last_move_score(const Setting *setting, Board board, Bits moves) {
     int square = bits_first(board_empty(board, setting->squares));
-    int turned = bits_count(board_flips(moves ? board : board_pass(board), square));
+    int turned = flips_last_count(square, moves ? board.mine : board.theirs);
     int lead = 2 * bits_count(board.mine) - setting->area + 1;
     if (!turned)
         return lead > 0 ? lead + 1 : lead - 1;

@@ -91,7 +91,8 @@ int main(int argc, char **argv) {
     Searcher *searcher = NULL;
     if (files_read(argv[2], GAME_FILE_MAX_SIZE, &text, &failure) &&
         position_set_open(argv[2], 0, 0, 0, &set, &failure) &&
-        ((first >= 1 && (size_t)last <= set.count) || fail(&failure, STATUS_INPUT, "no such lines")) &&
+        ((first >= 1 && (size_t)last <= set.count) ||
+         fail(&failure, STATUS_INPUT, "no such lines")) &&
         device_open(strcmp(argv[1], "gpu") ? DEVICE_CPU : DEVICE_GPU, &device, &failure))
         searcher = searcher_open(&setup, &failure);
     for (int i = 5; searcher && (i == 5 || i < argc) && !failure.status; i++) {

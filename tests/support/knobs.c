@@ -16,10 +16,11 @@ static const struct {
 } knobs[] = {
     TUNING(leaf_empties), TUNING(leaf_per_disc), TUNING(leaf_depth),     TUNING(budget),
     TUNING(doubt),        TUNING(spread),        TUNING(visited_spread), TUNING(caution),
-    TUNING(focus),        TUNING(knee),          TUNING(slope),          TUNING(reply_cost),
-    TUNING(reply_growth), TUNING(loyalty),       TUNING(momentum),       TUNING(overshoot),
-    STEERING(jobs),       STEERING(growth),      STEERING(threads),      STEERING(drift),
-    STEERING(daring),     STEERING(scout),       STEERING(rehearse),
+    TUNING(focus),        TUNING(knee),          TUNING(patience),       TUNING(grain),
+    TUNING(grain_plies),  TUNING(slope),         TUNING(reply_cost),     TUNING(reply_growth),
+    TUNING(loyalty),      TUNING(momentum),      TUNING(overshoot),      STEERING(jobs),
+    STEERING(growth),     STEERING(threads),     STEERING(drift),        STEERING(daring),
+    STEERING(scout),      STEERING(rehearse),
 };
 
 const char *knob_name(int index) {

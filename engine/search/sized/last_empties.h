@@ -31,13 +31,13 @@ PORTABLE int last_one(Ground *ground, Board board, int square, int beta) {
     ground->nodes++;
     int lead = 2 * bits_count(board.mine) - ground->setting.area + 1;
     int unplayed = lead > 0 ? lead + 1 : lead - 1;
-    Bits flips = board_flips(board, square);
-    if (flips)
-        return lead + 2 * bits_count(flips) + 1;
+    int turned = flips_last_count(square, board.mine);
+    if (turned)
+        return lead + 2 * turned + 1;
     if (unplayed < beta)
         return unplayed; /* the opponent's move could only lower it */
-    flips = board_flips(board_pass(board), square);
-    return flips ? lead - 2 * bits_count(flips) - 1 : unplayed;
+    turned = flips_last_count(square, board.theirs);
+    return turned ? lead - 2 * turned - 1 : unplayed;
 }
 
 /* LAST_NO_SCORE if the mover must pass. */

@@ -13,7 +13,7 @@ static __device__ void for_each_item(const Tree &tree, const Setting &setting, i
 }
 
 #define STEP_KERNEL(name)                                                                          \
-    static __global__ __launch_bounds__(TREE_BLOCK) void name(                                     \
+    static __global__ __launch_bounds__(TREE_BLOCK, BOARD_WIDE ? 2 : 6) void name(                 \
         const __grid_constant__ Tree tree, const __grid_constant__ Setting setting, int ply)
 
 STEP_KERNEL(rounds_expand) {
@@ -23,10 +23,19 @@ STEP_KERNEL(rounds_choose) {
     for_each_item<STEP_CHOOSE>(tree, setting, ply);
 }
 STEP_KERNEL(rounds_solve_leaves) {
-    rounds_search_jobs(&tree, &setting, thread_index(), gridDim.x * TREE_BLOCK, true);
+    /* Threads at different depths would scatter their accesses to local memory. Wide frames do not
+     * fit in shared memory. */
+#if BOARD_WIDE
+    WalkFrame frames[LEAF_FRAMES];
+#else
+    __shared__ WalkFrame stacks[TREE_BLOCK][LEAF_FRAMES];
+    WalkFrame *frames = stacks[threadIdx.x];
+#endif
+    rounds_search_jobs(&tree, &setting, frames, thread_index(), gridDim.x * TREE_BLOCK, true);
 }
 STEP_KERNEL(rounds_search_leaves) {
-    rounds_search_jobs(&tree, &setting, thread_index(), gridDim.x * TREE_BLOCK, false);
+    WalkFrame frames[LEAF_FRAMES];
+    rounds_search_jobs(&tree, &setting, frames, thread_index(), gridDim.x * TREE_BLOCK, false);
 }
 STEP_KERNEL(rounds_back_up) {
     for_each_item<STEP_BACK_UP>(tree, setting, ply);

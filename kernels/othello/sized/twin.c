@@ -13,10 +13,11 @@ BIT_HEAVY static void do_items(Step step, const Tree *tree, const Setting *setti
 }
 
 BIT_HEAVY static void do_jobs(const Tree *tree, const Setting *setting, int thread, int threads) {
+    WalkFrame frames[LEAF_FRAMES];
     if (tree->to_end)
-        rounds_search_jobs(tree, setting, thread, threads, true);
+        rounds_search_jobs(tree, setting, frames, thread, threads, true);
     else
-        rounds_search_jobs(tree, setting, thread, threads, false);
+        rounds_search_jobs(tree, setting, frames, thread, threads, false);
 }
 
 /* Here a block is a thread of the CPU. */
