@@ -1,0 +1,31 @@
+#!/bin/sh
+# Takes every picture in this folder again, or those that are named: take.sh [NAME...]
+# WARPWALK is the program, if it is not build/warpwalk.
+set -eu
+here=$(dirname "$0") wanted=" $* " size=120x36
+program=${WARPWALK:-$here/../../build/warpwalk}
+XDG_STATE_HOME=$(mktemp -d) # so that no saved game is offered, or added to
+export XDG_STATE_HOME
+trap 'rm -rf "$XDG_STATE_HOME"' EXIT
+
+# take NAME ARGUMENTS STEP...
+take() {
+    name=$1 arguments=$2
+    shift 2
+    case $wanted in
+    "  " | *" $name "*) "$here/shoot.sh" "$here/$name.png" $size "$program $arguments" "$@" ;;
+    esac
+}
+
+# take_launch NAME NUMBER [INPUT]
+take_launch() {
+    take "$1" "watch $1 ${3:-}" '=launch 0 of' g "$2" Enter "=launch $2 of"
+}
+
+take menu '' '=q quit' Down Down Down '=villages on the CPU' +4
+take_launch apsp 6
+take_launch mst 8
+take_launch sort 6
+take_launch triangles 5
+take search 'watch search' '=launch 0 of' End '=is done'
+take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=q quit' +4
