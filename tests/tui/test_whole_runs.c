@@ -1,4 +1,4 @@
-/* Real inputs, watched to the end on a GPU through a terminal. */
+/* Real inputs, watched to the end through a terminal. The state of each test is its device. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,21 +13,21 @@ static void wait_for_launch(Pty *pty, long number) {
 }
 
 /* Plays every launch, checks the last caption, and steps back from there. */
-static void watch_to_the_end(const char *algorithm, const char *input, const char *result) {
-    if (!program_has_gpu())
+static void watch_to_the_end(void **state, const char *algorithm, const char *input,
+                             const char *result) {
+    bool gpu = !strcmp(*state, "gpu");
+    if (gpu && !program_has_gpu())
         skip();
-    Pty *pty = PTY(160, 50, "watch", algorithm, input, "--device", "gpu");
-    assert_null(strstr(pty_wait(pty, "launch 0 of"), "CPU"));
+    Pty *pty = PTY(160, 50, "watch", algorithm, input, "--device", *state);
+    assert_int_equal(!strstr(pty_wait(pty, "launch 0 of"), "CPU · plain"), gpu);
     pty_send(pty, "n");
     wait_for_launch(pty, 1);
+    long last = strtol(strstr(pty_wait_idle(pty), "launch 1 of") + strlen("launch 1 of"), NULL, 10);
+    assert_true(last > 1);
     pty_send(pty, ">>>> ");
-    pty_wait(pty, "▶ max");
+    wait_for_launch(pty, last);
     pty_wait(pty, "‖ max");
-    const char *screen = pty_wait_idle(pty);
-    char *end;
-    long last = strtol(strstr(strstr(screen, "‖ max"), "launch ") + strlen("launch "), &end, 10);
-    assert_int_equal(strtol(end + strlen(" of"), NULL, 10), last);
-    assert_contains(screen, result);
+    pty_wait(pty, result);
     pty_send(pty, "p");
     wait_for_launch(pty, last - 1);
     pty_send(pty, SEND_HOME);
@@ -36,30 +36,30 @@ static void watch_to_the_end(const char *algorithm, const char *input, const cha
 }
 
 static void shortest_paths_in_rome(void **state) {
-    (void)state;
-    watch_to_the_end("apsp", suite_shared("data/graphs/rome99.gr"), "rome99.gr");
+    watch_to_the_end(state, "apsp", suite_shared("data/graphs/rome99.gr"), "All are now final");
 }
 
 static void spanning_tree_of_rome(void **state) {
-    (void)state;
-    watch_to_the_end("mst", suite_shared("data/graphs/rome99.gr"), "rome99.gr");
+    watch_to_the_end(state, "mst", suite_shared("data/graphs/rome99.gr"), "weighs 1186386");
 }
 
 static void triangles_among_friends(void **state) {
-    (void)state;
-    watch_to_the_end("triangles", suite_shared("data/graphs/facebook_combined.txt.gz"),
+    watch_to_the_end(state, "triangles", suite_shared("data/graphs/facebook_combined.txt.gz"),
                      "1,612,010");
 }
 
 static void sorting_1024_floats(void **state) {
-    (void)state;
     static char text[1024 * 16];
     uint64_t seed = 1;
     for (int i = 0, length = 0; i < 1024; i++)
         length += sprintf(text + length, "%.3f\n", (double)(suite_random(&seed) % 1000000) / 999);
-    watch_to_the_end("sort", program_file("floats.txt", text), "launch 55 of 55");
+    watch_to_the_end(state, "sort", program_file("floats.txt", text), "the list is sorted");
 }
 
-SUITE("tui/whole-runs", cmocka_unit_test(shortest_paths_in_rome),
-      cmocka_unit_test(spanning_tree_of_rome), cmocka_unit_test(triangles_among_friends),
-      cmocka_unit_test(sorting_1024_floats))
+#define ON(device, test)                                                                           \
+    { #test "_on_the_" device, test, NULL, NULL, device }
+
+SUITE("tui/whole-runs", ON("gpu", shortest_paths_in_rome), ON("gpu", spanning_tree_of_rome),
+      ON("gpu", triangles_among_friends), ON("gpu", sorting_1024_floats),
+      ON("cpu", spanning_tree_of_rome), ON("cpu", triangles_among_friends),
+      ON("cpu", sorting_1024_floats))
