@@ -48,6 +48,9 @@ static void watch_entry(Gallery *gallery, const Entry *entry) {
 }
 
 static void add_input(Gallery *gallery, int kind, const char *name, const char *description) {
+    const char *usual = input_default(gallery->subject->name);
+    if (usual && !strcmp(name, usual))
+        gallery->selected = gallery->count;
     gallery_add(gallery, (Entry){kind, kind == SAMPLE ? "SAMPLES" : "GENERATORS", name, description,
                                  gallery->subject, .input = name});
 }

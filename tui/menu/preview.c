@@ -6,14 +6,10 @@
 #include "tui/canvas/text.h"
 #include "tui/viewer/chrome.h"
 
-enum { SEARCH_DEPTH = 4, SHORT_RUN = 24, CAPTION_ROWS = 3, LEAST_CAPTIONED_HEIGHT = 20 };
+enum { SHORT_RUN = 24, CAPTION_ROWS = 3, LEAST_CAPTIONED_HEIGHT = 20 };
 
 void preview_open(Preview *preview, const Algorithm *algorithm, const char *input, uint64_t seed) {
-    Options options = {.input.seed = seed,
-                       .device = DEVICE_CPU,
-                       .threads = 1,
-                       .size = {8, 8},
-                       .depth = SEARCH_DEPTH};
+    Options options = {.input.seed = seed, .device = DEVICE_CPU, .threads = 1, .size = {8, 8}};
     session_close(preview->opening);
     preview->opening = session_start(&options, algorithm, input, &(Failure){0});
 }
@@ -28,7 +24,9 @@ static void begin_playing(Preview *preview, double now) {
     }
     preview->shown = session;
     preview->playback = playback_begin(session->timeline);
-    playback_change_speed(&preview->playback, preview->playback.state.total > SHORT_RUN ? 2 : 1);
+    int64_t total = preview->playback.state.total;
+    playback_change_speed(&preview->playback,
+                          total > SHORT_RUN || total == TIMELINE_UNKNOWN ? 2 : 1);
     playback_toggle(&preview->playback, now);
 }
 

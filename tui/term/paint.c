@@ -81,13 +81,18 @@ static Style legible(const Cell *cell) {
 }
 
 static void paint_cells(const Surface *surface) {
+    Style last = {.foreground = UINT32_MAX}; /* no ink has this value */
+    int pair = PLAIN_PAIR;
     erase();
     for (int y = 0; y < surface->height; y++)
         for (int x = 0; x < surface->width; x++) {
             const Cell *cell = &surface->cells[y * surface->width + x];
             if (!cell->glyph)
                 continue;
-            int pair = surface->palette == PALETTE_NONE ? PLAIN_PAIR : pair_for(legible(cell));
+            Style style = legible(cell);
+            if (surface->palette != PALETTE_NONE &&
+                (style.foreground != last.foreground || style.background != last.background))
+                pair = pair_for(last = style);
             const wchar_t text[] = {(wchar_t)cell->glyph, (wchar_t)cell->combining, 0};
             cchar_t character;
             setcchar(&character, text, attributes_of(cell->style, surface->palette), (short)pair,

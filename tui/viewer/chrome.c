@@ -21,7 +21,7 @@ Chrome chrome_arrange(Canvas canvas) {
     Chrome chrome = {.title = canvas_cut_top(&canvas, 1)};
     chrome.scrubber = cut_lines(&canvas, 1);
     chrome.launch = cut_lines(&canvas, height >= 14);
-    cut_lines(&canvas, roomy);
+    cut_lines(&canvas, roomy && wide);
     chrome.cursor = cut_lines(&canvas, roomy && !wide ? 2 : 1);
     chrome.step = cut_lines(&canvas, 2);
     cut_lines(&canvas, roomy);
