@@ -28,4 +28,4 @@ take_launch mst 8
 take_launch sort 6
 take_launch triangles 5
 take search 'watch search' '=launch 0 of' End '=is done'
-take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=q quit' +4
+take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=Your move' f 3 Enter +4

@@ -16,6 +16,7 @@
 enum { STARTS = 15, STEPS = 12, TRIANGLE_STEPS = 6, ANIMATED_STEPS = 3, PAUSE_SECONDS = 2 };
 enum { SEARCH_STEPS = 6 };
 enum { NO_TARGET, MENU_TARGET = 50, SMALL_TARGET = 16, LARGE_TARGET = 100 }; /* milliseconds */
+#define SMALL_GRAPH "geometric:256"
 #define PAUSED_TARGET 1e-3 /* of one processor: the CUDA driver has timers of its own */
 
 typedef struct {
@@ -108,8 +109,8 @@ static void time_pause(Pty *pty) {
 }
 
 /* Returns whether a GPU did the work. */
-static bool time_small_graphs(void) {
-    Trial trial = {"apsp", "geometric:256", 80, 24, STEPS, SMALL_TARGET, SMALL_TARGET};
+static bool time_small_window(void) {
+    Trial trial = {"apsp", SMALL_GRAPH, 80, 24, STEPS, SMALL_TARGET, SMALL_TARGET};
     Pty *pty = time_run(trial);
     bool gpu = !strstr(pty_screen(pty), "CPU · plain");
     pty_send(pty, "<<<<");
@@ -117,17 +118,7 @@ static bool time_small_graphs(void) {
     time_steps(pty, &trial, true, ", animated");
     time_steps(pty, &trial, false, ", animated");
     time_pause(pty);
-    time_run((Trial){"apsp", trial.input, 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
-    time_run((Trial){"mst", trial.input, 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
-    time_run(
-        (Trial){"triangles", trial.input, 200, 50, TRIANGLE_STEPS, SMALL_TARGET, SMALL_TARGET});
     return gpu;
-}
-
-static void time_sort_and_search(void) {
-    time_run((Trial){"sort", "random:1024", 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
-    time_run((Trial){"sort", "random:1000000", 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
-    time_run((Trial){"search", "middle", 200, 50, SEARCH_STEPS, SMALL_TARGET, SMALL_TARGET});
 }
 
 int main(int argc, char **argv) {
@@ -143,12 +134,16 @@ int main(int argc, char **argv) {
     time_menu(80, 24);
     time_menu(200, 50);
     time_sort_and_search();
-    int target = time_small_graphs() ? LARGE_TARGET : NO_TARGET;
+    int target = time_small_window() ? LARGE_TARGET : NO_TARGET;
     if (access(large, R_OK)) {
         printf("%s is not there\n", large);
     } else {
         time_run((Trial){"apsp", large, 200, 50, STEPS, target, NO_TARGET});
         time_run((Trial){"mst", large, 200, 50, STEPS, target, NO_TARGET});
     }
+    time_run((Trial){"apsp", SMALL_GRAPH, 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run((Trial){"mst", SMALL_GRAPH, 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run(
+        (Trial){"triangles", SMALL_GRAPH, 200, 50, TRIANGLE_STEPS, SMALL_TARGET, SMALL_TARGET});
     return misses > 0;
 }
