@@ -257,8 +257,9 @@ void sketch_vertex(Sketch *sketch, uint32_t vertex, VertexLook look) {
     } else if (sketch->detail == DETAIL_DOTS) {
         put_dot(sketch, spot, (Pen){look.ink, look.quiet ? LAYER_IDLE : LAYER_PLAIN}, 'o');
     } else if (*layer < LAYER_VERTEX) {
-        canvas_put(sketch->canvas, column_of(spot), row_of(spot), look.quiet ? U'•' : U'●',
-                   style_plain(look.ink));
+        const char *disc = look.quiet ? "•" : "●";
+        text_draw(sketch->canvas, column_of(spot), row_of(spot), style_plain(look.ink),
+                  look.disc ? look.disc : disc);
         *layer = LAYER_LABEL;
     }
 }

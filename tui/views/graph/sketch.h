@@ -90,6 +90,7 @@ typedef struct {
     bool quiet;         /* a plain name, not one on a patch of `ink` */
     bool named;         /* named however crowded the picture is */
     bool selected;      /* named, and in the cursor's brackets */
+    const char *disc;   /* a glyph for the plain disc, or NULL */
     const char *suffix; /* or NULL */
 } VertexLook;
 

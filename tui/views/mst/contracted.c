@@ -9,18 +9,13 @@ static bool has_pointers(const MstFrame *frame) {
     return frame->phase >= MST_HOOK && frame->phase <= MST_RECOLOR;
 }
 
-static void draw_colors(MstView *view, const MstFrame *frame, const Groups *groups,
-                        double progress) {
-    uint32_t selected = groups->root[view->vertex];
-    for (uint32_t i = 0; i <= frame->graph->vertex_count; i++) {
-        bool last = i == frame->graph->vertex_count;
-        uint32_t root = last ? selected : i;
-        bool crowned = has_pointers(frame) && frame->now.parent[root] == root;
-        if (groups->size[root])
-            sketch_vertex(&view->contracted_sketch, root,
-                          (VertexLook){mst_ink(view, root, progress), .selected = last,
-                                       .suffix = crowned ? "★" : NULL});
-    }
+static void draw_color(MstView *view, const MstFrame *frame, uint32_t root, bool selected,
+                       double progress) {
+    VertexLook look = mst_look(view, view->contracted_sketch.canvas, root, progress);
+    look.selected = selected;
+    if (has_pointers(frame) && frame->now.parent[root] == root)
+        look.disc = look.suffix = "★";
+    sketch_vertex(&view->contracted_sketch, root, look);
 }
 
 static void draw_pointer(MstView *view, const MstFrame *frame, uint32_t root, double progress) {
@@ -132,7 +127,10 @@ void mst_draw_contracted(MstView *view, Canvas pane, const MstFrame *frame, doub
     Phrase title = words("contracted: %s", words_count(groups->count, "colour", "colours").text);
     if (!sketch_begin(sketch, panes_frame(pane, title.text, NULL), &view->map, options))
         return;
-    draw_colors(view, frame, groups, progress);
+    for (uint32_t root = 0; root < frame->graph->vertex_count; root++)
+        if (groups->size[root])
+            draw_color(view, frame, root, false, progress);
+    draw_color(view, frame, groups->root[view->vertex], true, progress);
     for (uint32_t root = 0; root < frame->graph->vertex_count; root += sketch->crowd)
         if (groups->size[root] && has_pointers(frame))
             draw_pointer(view, frame, root, progress);

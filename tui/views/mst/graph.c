@@ -93,15 +93,17 @@ void mst_draw_graph(MstView *view, Canvas pane, const MstFrame *frame, double pr
         words("forest: %s, weight %s", words_count(totals->forest_edges, "edge", "edges").text,
               words_weight(frame->graph, totals->forest_weight).text);
     const LayoutPoint *points = view->at_home ? view->map.home : view->now.huddled;
-    SketchOptions options = {points, &points[view->vertex], .progress = progress};
+    SketchOptions options = {points, &points[view->vertex], .suffix_length = !pane.surface->palette,
+                             .progress = progress};
     if (frame->phase == MST_RECOLOR && !view->at_home)
         options.start = view->before.huddled;
     if (!sketch_begin(sketch, panes_frame(pane, title.text, NULL), &view->map, options))
         return;
     for (uint32_t vertex = 0; vertex < frame->graph->vertex_count; vertex++)
-        sketch_vertex(sketch, vertex, (VertexLook){.ink = mst_ink(view, vertex, progress)});
-    sketch_vertex(sketch, view->vertex,
-                  (VertexLook){mst_ink(view, view->vertex, progress), .selected = true});
+        sketch_vertex(sketch, vertex, mst_look(view, pane, vertex, progress));
+    VertexLook look = mst_look(view, pane, view->vertex, progress);
+    look.selected = true;
+    sketch_vertex(sketch, view->vertex, look);
     draw_forest(view, frame, progress);
     if (frame->phase == MST_VERTEX_EDGE || frame->phase == MST_COLOR_EDGE)
         draw_offers(view, frame, progress);

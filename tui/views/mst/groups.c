@@ -141,3 +141,8 @@ void groups_read(Groups *groups, const GraphMap *map, const uint32_t *colors) {
 Ink groups_ink(const Groups *groups, uint32_t vertex) {
     return color_category(categories[groups->hue[groups->root[vertex]]]);
 }
+
+const char *groups_glyph(const Groups *groups, uint32_t vertex) {
+    static const char *const glyphs[HUES] = {"●", "○", "■", "◇", "%", "&", "+", "="};
+    return glyphs[groups->hue[groups->root[vertex]]];
+}

@@ -32,3 +32,5 @@ void groups_read(Groups *groups, const GraphMap *map, const uint32_t *colors);
 
 /* Colours that touch differ in hue where the hues suffice. None is yellow or orange. */
 Ink groups_ink(const Groups *groups, uint32_t vertex);
+/* What stands for the hue where there is no colour. */
+const char *groups_glyph(const Groups *groups, uint32_t vertex);

@@ -35,6 +35,12 @@ static inline Ink mst_ink(const MstView *view, uint32_t vertex, double progress)
     return color_mix(groups_ink(&view->before, vertex), groups_ink(&view->now, vertex), progress);
 }
 
+static inline VertexLook mst_look(const MstView *view, Canvas canvas, uint32_t vertex,
+                                  double progress) {
+    const char *glyph = canvas.surface->palette ? NULL : groups_glyph(&view->now, vertex);
+    return (VertexLook){mst_ink(view, vertex, progress), .disc = glyph, .suffix = glyph};
+}
+
 static inline bool mst_inner(const MstBuffers *buffers, size_t edge) {
     return buffers->edge_colors[2 * edge] == buffers->edge_colors[2 * edge + 1];
 }

@@ -8,7 +8,7 @@ enum { MOST_MARKED = 200 };
 
 /* A few hubs would leave all others cold, and the ramp's darkest end would vanish as a dot. */
 static Ink heat(uint64_t value, uint64_t highest) {
-    return color_ramp(0.15 + 0.85 * sqrt((double)value / fmax((double)highest, 1)));
+    return color_ramp(value ? 0.25 + 0.75 * sqrt((double)value / fmax((double)highest, 1)) : 0.1);
 }
 
 static Ink vertex_heat(const TrianglesScene *scene, uint32_t vertex) {

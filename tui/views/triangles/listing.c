@@ -117,13 +117,11 @@ static void draw_neighbors(const Columns *columns, Canvas line, uint32_t vertex)
     Ink ink = is_tail ? TAIL_INK : is_head ? HEAD_INK : COLOR_TEXT;
     draw_index(columns, &line, first[vertex], is_tail);
     draw_end(columns, &line, vertex, style_bold(ink));
-    draw_field(&line, 1, ALIGN_LEFT, style_plain(COLOR_MUTED), "→");
     int64_t length = triangles_list_length(&scene->frame, vertex);
-    int64_t shown = most((line.width - 1) / (columns->name_width + 1), 1);
+    int64_t shown = most((line.width - 3) / (columns->name_width + 1), 1);
     int64_t start =
         is_tail ? panes_scroll(0, shown, length, (int64_t)selection->arc - first[vertex]) : 0;
-    if (start)
-        text_draw(canvas_area(line, -1, 0, 1, 1), 0, 0, style_plain(COLOR_MUTED), "…");
+    draw_field(&line, 1, ALIGN_LEFT, style_plain(COLOR_MUTED), start ? "…" : "→");
     for (int64_t i = start; i < llround((double)length * scene->progress); i++) {
         uint32_t arc = first[vertex] + i;
         Phrase name = name_of(columns, scene->frame.neighbors[arc]);

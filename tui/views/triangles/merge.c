@@ -77,7 +77,7 @@ static void draw_unread(const Table *table, int y, TrianglesMerge merge, bool en
     for (; at < (right ? merge.head_count : merge.tail_count) && y < table->canvas.height; y++) {
         draw_entry(table, y, right, list[at++], style_plain(right ? HEAD_INK : TAIL_INK));
         if (ended)
-            draw_remark(table, y, style_plain(COLOR_MUTED), "left");
+            draw_remark(table, y, style_plain(COLOR_MUTED), "unread");
     }
 }
 
