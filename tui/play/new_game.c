@@ -108,8 +108,7 @@ static Words row_value(const Terms *terms, Row row) {
 
 static Words row_explanation(const Terms *terms, Row row) {
     static const char *const colors[] = {
-        "Black moves first. Trap a line of the other colour between two of your discs to flip it. "
-        "Most discs at the end wins.",
+        "Black moves first. Flip lines of discs by trapping them between two of yours.",
         "The engine has Black, and moves first.", "Two people take turns at this terminal.",
         "The engine plays itself. Space pauses it."};
     static const char *const starts[] = {

@@ -180,7 +180,7 @@ static void draw_column(Canvas column, const Table *table, Scene *scene, const u
 
 /* Each place takes the next pane, and the last all that are left. */
 static void draw_panes(Canvas canvas, const Table *table, Scene *scene) {
-    unsigned left = available_panes(table), sets[PANE_COUNT];
+    unsigned left = available_panes(table), sets[PANE_COUNT] = {0};
     bool two_columns = canvas.width >= 2 * COLUMN_LEAST + 2;
     int rows = MAX(1, canvas.height / PANE_ROWS);
     int places = MIN(__builtin_popcount(left), two_columns ? 2 * rows : rows);

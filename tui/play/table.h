@@ -20,22 +20,22 @@ typedef struct {
     double now;
 
     /* What the player has asked for. Change these or the match, and then call table_update. */
-    bool scores;    /* on every legal move */
-    bool hint;      /* this and the next last until the position changes */
     int proving;    /* above 0 the scores have no time limit; a new number searches again */
+    bool hint;      /* this and the one above last until the position changes */
+    bool scores;    /* on every legal move */
     bool reviewing; /* holds the game, like a pause */
     bool replaying; /* steps towards the end by itself */
 
-    Thinker *thinker;
     Task asked;
     Thought thought;
     Estimate estimates[GAME_MAX_PLIES + 1]; /* by ply */
+    Thinker *thinker;
     bool clock_running;
 
-    Position shown;
-    double shown_since;
     int last;        /* the disc placed last, or MOVE_NONE */
     Squares turning; /* the discs that it flipped, if that was just now */
+    Position shown;
+    double shown_since;
 
     GameList library; /* the file of many games opened last; the table frees it */
     char library_name[64];

@@ -1,6 +1,4 @@
 /* The engine's thinking, scores, hints and reviews, through a pseudo-terminal. */
-#include <unistd.h>
-
 #include "tests/tui/play/screens.h"
 
 /* A whole game of random moves. */
@@ -31,10 +29,7 @@ static void the_screen_is_live_while_the_engine_thinks_and_asleep_after(void **s
     pty_wait(pty, "On the board");
     pty_send(pty, "?s");
     pty_wait_gone(pty, "Best is");
-    pty_wait_idle(pty);
-    long wake_ups = pty_wake_ups(pty);
-    usleep(300000);
-    assert_in_range(pty_wake_ups(pty), wake_ups, wake_ups + 1);
+    pty_assert_asleep(pty);
     leave(pty);
 }
 

@@ -1,5 +1,6 @@
 /* Playing games through a pseudo-terminal. */
 #include <string.h>
+#include <time.h>
 
 #include "boards/notation.h"
 #include "tests/tui/play/screens.h"
@@ -7,6 +8,19 @@
 static void type_move(Pty *pty, int move) {
     pty_send(pty, notation_move(move).text);
     pty_send(pty, SEND_ENTER);
+}
+
+/* Waits for the player's turn or the end, with `move` on the board and no disc still turning. */
+static bool await_turn(Pty *pty, int width, int height, int move) {
+    for (time_t start = time(NULL); time(NULL) - start < 60;) {
+        const char *screen = pty_wait_idle(pty);
+        bool over = strstr(screen, "Game over"), ours = strstr(screen, "Your move.");
+        Squares marked;
+        Position shown = read_board(pty, width, height, &marked);
+        if ((over || ours) && (move == MOVE_NONE || position_at(&shown, move) != NOBODY))
+            return over;
+    }
+    fail_msg("the engine never answered:\n%s", pty_screen(pty));
 }
 
 /* Plays Black to the end, by the marks on the screen, and checks the archived record. */
@@ -19,8 +33,8 @@ static void play_whole_game(const char *device, const char *kernel, const char *
     pty_wait(pty, kernel);
     Squares marked;
     Position shown;
-    for (int turn = 0;; turn++) {
-        bool over = strstr(pty_wait_idle(pty), "Game over");
+    for (int turn = 0, move = MOVE_NONE;; turn++) {
+        bool over = await_turn(pty, width, height, move);
         shown = read_board(pty, width, height, &marked);
         assert_true(marked == position_moves(&shown));
         assert_in_range(turn, 0, width * height);
@@ -28,7 +42,8 @@ static void play_whole_game(const char *device, const char *kernel, const char *
             break;
         if (turn == 1)
             assert_contains(pty_screen(pty), " nodes");
-        int move = squares_take(&marked);
+        assert_true(marked != 0);
+        move = squares_take(&marked);
         for (int skip = turn % 3; skip > 0 && marked; skip--)
             move = squares_take(&marked);
         type_move(pty, move);
@@ -112,7 +127,7 @@ static void the_largest_board_fits_the_smallest_usual_window(void **state) {
 
 static void passes_are_announced_and_undone(void **state) {
     (void)state;
-    Pty *pty = PLAY("--moves", BEFORE_PASSES, "--color", "white");
+    Pty *pty = PLAY("--moves", (BEFORE_PASSES), "--color", "white");
     pty_wait(pty, "Black has no move and passes. Your move.");
     pty_send(pty, "a1" SEND_ENTER);
     pty_wait(pty, "You played a1. Black has no move");

@@ -136,7 +136,7 @@ static void the_menu_starts_a_game_and_offers_it_after_a_hang_up(void **state) {
 static void a_saved_game_opens_by_its_name_alone(void **state) {
     (void)state;
     const char *path = suite_scratch("evening.ggf");
-    Pty *pty = PLAY("--moves", BEFORE_PASSES, "--color", "white");
+    Pty *pty = PLAY("--moves", (BEFORE_PASSES), "--color", "white");
     pty_wait(pty, "Your move.");
     pty_send(pty, "a1b1" SEND_ENTER "w\025");
     pty_send(pty, path);
