@@ -105,10 +105,12 @@ bool search_solve_all(Searcher *searcher, const Position *positions, size_t coun
         } else if (!searcher_prepare(searcher, positions[begin].width, positions[begin].height,
                                      failure)) {
             going = false;
-        } else if (searcher->method == SEARCH_ROUNDS) {
-            going = solve_in_rounds(&batch, begin, end, empties);
         } else {
-            solve_on_threads(&batch, begin, end);
+            searcher_widen(searcher, empties);
+            if (searcher->method == SEARCH_ROUNDS)
+                going = solve_in_rounds(&batch, begin, end, empties);
+            else
+                solve_on_threads(&batch, begin, end);
         }
     }
     return going;

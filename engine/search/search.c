@@ -11,6 +11,7 @@ enum {
     SELECTIVE_DEPTH = 7,    /* shallower passes prune nothing on a guess */
     SELECTIVE_EMPTIES = 16, /* and nearer endings need no rehearsal */
     END_IN_REACH = 10,      /* plies: solving costs about as much as stopping this short of it */
+    ROUNDS_END_IN_REACH = 16, /* a pass takes its rounds however shallow it is */
     ROUNDS_FIRST_DEPTH = 4, /* shallower ones take as many rounds, and tell less */
 };
 
@@ -58,7 +59,8 @@ static int plan_passes(const Inquiry *inquiry, Pass *passes) {
     bool plain = searcher->method == SEARCH_PLAIN, rounds = searcher->method == SEARCH_ROUNDS;
     /* A search that may be cut short needs an answer at every moment. */
     bool anytime = request->seconds > 0 || request->progress;
-    int last = goal < empties ? goal : empties - END_IN_REACH;
+    int reach = rounds ? clamped(40 - empties, END_IN_REACH, ROUNDS_END_IN_REACH) : END_IN_REACH;
+    int last = goal < empties ? goal : empties - reach;
     if (rounds && !anytime && goal == empties)
         last = searcher->steering.scout ? empties - (int)searcher->steering.scout : 0;
     int stride = rounds ? 2 : 1, first = rounds ? ROUNDS_FIRST_DEPTH + last % 2 : 2;
@@ -70,7 +72,7 @@ static int plan_passes(const Inquiry *inquiry, Pass *passes) {
     if (goal < empties)
         return count;
     int rehearse = rounds && !anytime ? (int)searcher->steering.rehearse
-                   : rounds           ? SELECTIVE_EMPTIES + 4
+                   : rounds           ? SELECTIVE_EMPTIES + 8
                                       : SELECTIVE_EMPTIES;
     if (!plain && empties >= rehearse)
         passes[count++] = (Pass){empties, SELECTIVITY_BOLD};
@@ -83,6 +85,7 @@ static int plan_passes(const Inquiry *inquiry, Pass *passes) {
 /* Only proofs and guesses carry over. */
 static void begin_pass(Inquiry *inquiry, Pass pass) {
     inquiry->pass = pass;
+    searcher_widen(inquiry->searcher, inquiry_to_end(inquiry) ? pass.depth - 3 : pass.depth + 2);
     inquiry->line_length = inquiry->plies = 0;
     inquiry->question = SEARCH_NO_QUESTION;
     for (RootMove *move = inquiry->moves; move < inquiry->moves + inquiry->move_count; move++) {

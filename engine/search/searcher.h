@@ -32,6 +32,7 @@ struct Searcher {
     Model model;                   /* the same, in host memory */
     Tree tree;
     size_t job_bytes; /* at tree.jobs */
+    uint32_t most_buckets;
     Steering steering;
 
     /* Copies on the host. */
@@ -47,6 +48,9 @@ struct Searcher {
 
 /* Lays out the memory for a size of board, which empties the table if the size is new. */
 bool searcher_prepare(Searcher *searcher, int width, int height, Failure *failure);
+/* Lets the table have 2^bits buckets or more. A CPU's starts small, because touching all of its
+ * memory takes longer than a small search. The last step, to its full size, loses the entries. */
+void searcher_widen(Searcher *searcher, int bits);
 /* Forgets all that earlier searches found, as a benchmark must. */
 bool searcher_forget(Searcher *searcher, int width, int height, Failure *failure);
 /* Copies the counts, and the links and entries of the first nodes, to the host. */
