@@ -40,7 +40,7 @@ static void shortest_paths_in_rome(void **state) {
 }
 
 static void spanning_tree_of_rome(void **state) {
-    watch_to_the_end(state, "mst", suite_shared("data/graphs/rome99.gr"), "weighs 1186386");
+    watch_to_the_end(state, "mst", suite_shared("data/graphs/rome99.gr"), "weighs 1,186,386");
 }
 
 static void triangles_among_friends(void **state) {

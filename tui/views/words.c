@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "tui/canvas/text.h"
@@ -55,6 +56,13 @@ Phrase words_vertex(const Graph *graph, uint32_t vertex) {
 
 Phrase words_weight(const Graph *graph, int64_t units) {
     return words("%s", units == INT64_MAX ? "∞" : weight_text(units, graph->scale).text);
+}
+
+Phrase words_sum(const Graph *graph, int64_t units) {
+    WeightText plain = weight_text(units, graph->scale);
+    char *fraction;
+    int64_t whole = strtoll(plain.text + (units < 0), &fraction, 10);
+    return words("%s%s%s", units < 0 ? "-" : "", text_count(whole).text, fraction);
 }
 
 Phrase words_graph(const Graph *graph) {

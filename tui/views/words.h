@@ -17,6 +17,8 @@ Phrase words_count(uint64_t count, const char *one, const char *many);
 Phrase words_vertex(const Graph *graph, uint32_t vertex);
 /* A weight or a length in the graph's units. INT64_MAX is "∞". */
 Phrase words_weight(const Graph *graph, int64_t units);
+/* A sum of weights, with commas as counts have them: "-1,200.25". */
+Phrase words_sum(const Graph *graph, int64_t units);
 /* "12 vertices · 19 edges". */
 Phrase words_graph(const Graph *graph);
 /* In characters. */

@@ -109,10 +109,17 @@ static void islands_end_as_a_forest(void **state) {
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
+static void sums_keep_their_sign_and_decimals(void **state) {
+    (void)state;
+    Pty *pty = watching_start(80, 24, "mst", program_file("debts.txt", "a b -1200\nb c -0.25\n"));
+    watching_expect(pty, SEND_END, "and weighs -1,200.25.");
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
 static void spans_rome(void **state) {
     (void)state;
     Pty *pty = watching_start(140, 42, "mst", suite_shared("data/graphs/rome99.gr"));
-    watching_expect(pty, SEND_END, "tree has 3,352 edges, and weighs 1186386.");
+    watching_expect(pty, SEND_END, "tree has 3,352 edges, and weighs 1,186,386.");
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
@@ -120,4 +127,5 @@ SUITE("tui/views/mst", cmocka_unit_test(explains_each_phase_on_a_small_screen),
       cmocka_unit_test(lists_the_rounds_on_a_large_screen),
       cmocka_unit_test(candidates_light_up_and_components_take_one_colour),
       cmocka_unit_test(pointers_jump_along_a_chain), cmocka_unit_test(the_cursor_reads_any_vertex),
-      cmocka_unit_test(islands_end_as_a_forest), cmocka_unit_test(spans_rome))
+      cmocka_unit_test(islands_end_as_a_forest),
+      cmocka_unit_test(sums_keep_their_sign_and_decimals), cmocka_unit_test(spans_rome))

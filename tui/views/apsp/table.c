@@ -22,7 +22,7 @@ Style apsp_tile_style(Palette palette, bool pivot) {
 }
 
 static int heading_width(const ApspView *view, int width) {
-    return least(view->map.name_length, (int)within(width / 10, 4, LONGEST_HEADING)) + 1;
+    return least(view->map.name_length, (int)within((width - 33) / 3, 4, LONGEST_HEADING)) + 1;
 }
 
 /* The largest cells, and the gaps, with which the whole table fits; else the smallest cells. */

@@ -87,8 +87,11 @@ static int shorten_names(Sketch *sketch, int suffix_length) {
             continue;
         int room = (int)fabsf(a.x - b.x) / DOT_COLUMNS - SHORTEST_EDGE - suffix_length;
         sketch->padding &= room >= sketch->name_length + 2;
-        for (int end = 0; end < 2; end++)
-            sketch->lengths[ends[end]] = within(room, SHORTEST_NAME, sketch->lengths[ends[end]]);
+        for (int end = 0; end < 2; end++) {
+            int spare = room - words_length(words_vertex(graph, ends[!end]).text);
+            sketch->lengths[ends[end]] =
+                within(room + most(spare, 0), SHORTEST_NAME, sketch->lengths[ends[end]]);
+        }
     }
     int longest = 0;
     for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)

@@ -28,7 +28,7 @@ static void describe_result(const MstView *view, const MstFrame *frame, Caption 
     else
         SAY(caption->step, "forest has %s trees and ", text_count(totals->colors).text);
     SAY(caption->step, "%s, and weighs %s.", edges(totals->forest_edges).text,
-        words_weight(frame->graph, totals->forest_weight).text);
+        words_sum(frame->graph, totals->forest_weight).text);
 }
 
 static void describe_jump(const MstView *view, const MstFrame *frame, Caption *caption) {

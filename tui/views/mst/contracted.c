@@ -104,7 +104,7 @@ static void draw_rounds(Canvas canvas, const MstFrame *frame) {
                    round == last ? style_bold(COLOR_BRIGHT) : style_plain(COLOR_TEXT),
                    (const char *[]){
                        text_count(round).text, text_count(trees).text, round ? added.text : "",
-                       round ? words_weight(graph, (int64_t)weights[round - first]).text : ""});
+                       round ? words_sum(graph, (int64_t)weights[round - first]).text : ""});
     }
 }
 

@@ -91,7 +91,7 @@ void mst_draw_graph(MstView *view, Canvas pane, const MstFrame *frame, double pr
     const MstTotals *totals = &view->totals;
     Phrase title =
         words("forest: %s, weight %s", words_count(totals->forest_edges, "edge", "edges").text,
-              words_weight(frame->graph, totals->forest_weight).text);
+              words_sum(frame->graph, totals->forest_weight).text);
     const LayoutPoint *points = view->at_home ? view->map.home : view->now.huddled;
     SketchOptions options = {points, &points[view->vertex], .suffix_length = !pane.surface->palette,
                              .progress = progress};
