@@ -121,6 +121,12 @@ static bool time_small_window(void) {
     return gpu;
 }
 
+static void time_sort_and_search(void) {
+    time_run((Trial){"sort", "random:1024", 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run((Trial){"sort", "random:1000000", 200, 50, STEPS, SMALL_TARGET, SMALL_TARGET});
+    time_run((Trial){"search", "middle", 200, 50, SEARCH_STEPS, SMALL_TARGET, SMALL_TARGET});
+}
+
 int main(int argc, char **argv) {
     const char *shared = getenv("WARPWALK_SHARED");
     char large[4096];
