@@ -8,11 +8,11 @@
 
 enum {
     MAX_PASSES = BOARD_MAX_SQUARES + SELECTIVITY_NONE + 1,
-    SELECTIVE_DEPTH = 7,    /* shallower passes prune nothing on a guess */
-    SELECTIVE_EMPTIES = 16, /* and nearer endings need no rehearsal */
-    END_IN_REACH = 10,      /* plies: solving costs about as much as stopping this short of it */
+    SELECTIVE_DEPTH = 7,      /* shallower passes prune nothing on a guess */
+    SELECTIVE_EMPTIES = 16,   /* and nearer endings need no rehearsal */
+    END_IN_REACH = 10,        /* plies: solving costs about as much as stopping this short of it */
     ROUNDS_END_IN_REACH = 16, /* a pass takes its rounds however shallow it is */
-    ROUNDS_FIRST_DEPTH = 4, /* shallower ones take as many rounds, and tell less */
+    ROUNDS_FIRST_DEPTH = 4,   /* shallower ones take as many rounds, and tell less */
 };
 
 static int find_mirror(const Inquiry *inquiry, int square) {

@@ -11,8 +11,8 @@
 #define MEBIBYTES(count) ((size_t)(count) << 20)
 
 enum {
-    MAX_NODES = 1 << 23, /* a claim has 24 bits for a node's number */
-    TREE_SHARE = 4,      /* the tree takes up to this part of the memory */
+    MAX_NODES = 1 << 23,           /* a claim has 24 bits for a node's number */
+    TREE_SHARE = 4,                /* the tree takes up to this part of the memory */
     MOST_COPIED_BUCKETS = 1 << 19, /* more would keep a search from stopping in time */
     BLOCKS_PER_UNIT = 16,
 };
