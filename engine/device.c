@@ -95,6 +95,33 @@ bool device_open(DeviceChoice choice, Device *device, Failure *failure) {
     return true;
 }
 
+bool device_open_cards(const Cards *cards, Device *device, Failure *failure) {
+    int count, different = 0;
+    bool alike = true;
+    if (!gpu_count(&count))
+        return fail(failure, STATUS_SYSTEM, "--gpus: no usable GPU: %s", gpu_error());
+    for (int i = 0; i < cards->count; i++) {
+        DeviceEntry entry;
+        int index = cards->index[i], first = 0;
+        if (index >= count)
+            return fail(failure, STATUS_SYSTEM, "--gpus: there is no card %d; the last is %d",
+                        index, count - 1);
+        if (!open_card(index, &entry))
+            return fail(failure, STATUS_SYSTEM, "--gpus: card %d: %s", index, entry.problem);
+        if (!i)
+            *device = entry.device;
+        alike &= !strcmp(device->name, entry.device.name);
+        while (cards->index[first] != index)
+            first++;
+        different += first == i;
+    }
+    Device one = *device;
+    if (different > 1)
+        snprintf(device->name, sizeof device->name, "%d GPUs: %.60s%s", different, one.name,
+                 alike ? "" : " and another kind");
+    return gpu_use(0) || fail(failure, STATUS_SYSTEM, "%s", gpu_error());
+}
+
 void device_list(DeviceList *list) {
     *list = (DeviceList){0};
     int cards, room = (int)(sizeof list->entries / sizeof *list->entries) - 1;

@@ -20,6 +20,16 @@ typedef struct Device {
  * with STATUS_SYSTEM and the reason. Starting CUDA can take a second; DEVICE_CPU never does. */
 bool device_open(DeviceChoice choice, Device *device, Failure *failure);
 
+enum { DEVICE_MAX_CARDS = 8 };
+
+/* The cards that share a job, by CUDA's numbers. One may be named several times. */
+typedef struct {
+    int count, index[DEVICE_MAX_CARDS];
+} Cards;
+
+/* Checks that each card is usable, and makes one device of them all, named for them. */
+bool device_open_cards(const Cards *cards, Device *device, Failure *failure);
+
 /* The bytes that could be allocated now. */
 size_t device_free_memory(const Device *device);
 /* The same for the host, within the limits set on this process. */

@@ -127,6 +127,10 @@ bool run_ok(const Run *run) {
     return run->ok;
 }
 
+bool run_gpu_did(Run *run, bool succeeded) {
+    return gpu_did(run, succeeded);
+}
+
 bool run_watched(const Run *run) {
     return run->info;
 }
@@ -186,6 +190,15 @@ void *run_host_buffer(Run *run, const char *name, ElementType type, size_t rows,
 
 void *run_scratch(Run *run, size_t bytes) {
     return allocate(run, bytes, run->gpu);
+}
+
+void run_release(Run *run, void *scratch) {
+    for (size_t i = 0; i < run->allocation_count; i++)
+        if (run->allocations[i].memory == scratch) {
+            (run->allocations[i].on_gpu ? gpu_free : free)(scratch);
+            run->allocations[i] = run->allocations[--run->allocation_count];
+            return;
+        }
 }
 
 const void *run_input(Run *run, const void *data, size_t bytes) {

@@ -34,6 +34,7 @@ typedef struct {
     void *context;
     const atomic_bool *stop;          /* set from any thread to end the run as a failure */
     const struct RunWatcher *watcher; /* set by a timeline */
+    Cards cards; /* for apsp, whose `device` they then make; none: the first card alone */
 } RunSetup;
 
 typedef struct {
@@ -56,6 +57,8 @@ Run *run_open(const RunSetup *setup, const RunKind *kind, Failure *failure);
 bool run_close(Run *run, RunReport *report);
 
 bool run_ok(const Run *run);
+/* For a driver's own calls to kernels/gpu.h: one that failed fails the run. Returns run_ok. */
+bool run_gpu_did(Run *run, bool succeeded);
 /* Whether anyone will look at the buffers, so that witness buffers are worth writing. */
 bool run_watched(const Run *run);
 
@@ -66,6 +69,8 @@ bool run_reserve(Run *run, double device_bytes, double host_bytes);
 /* Zeroed memory on the run's device, freed with the run. Scratch is in no frame. */
 void *run_buffer(Run *run, const char *name, ElementType type, size_t rows, size_t columns);
 void *run_scratch(Run *run, size_t bytes);
+/* Frees scratch before the run ends. */
+void run_release(Run *run, void *scratch);
 /* Scratch that holds a copy of `data`, for reading. On the CPU it is `data` itself. */
 const void *run_input(Run *run, const void *data, size_t bytes);
 /* Zeroed host memory, freed with the run, that frames hold like any buffer. */

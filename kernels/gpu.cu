@@ -106,3 +106,53 @@ bool gpu_event_seconds(GpuEvent *start, GpuEvent *end, double *seconds) {
     *seconds = milliseconds / 1e3;
     return ok;
 }
+
+GpuStream *gpu_stream_create(bool urgent) {
+    int lowest, highest;
+    cudaStream_t stream;
+    bool ok = succeeded(cudaDeviceGetStreamPriorityRange(&lowest, &highest)) &&
+              succeeded(cudaStreamCreateWithPriority(&stream, 0, urgent ? highest : lowest));
+    return ok ? (GpuStream *)stream : NULL;
+}
+
+void gpu_stream_destroy(GpuStream *stream) {
+    if (stream)
+        succeeded(cudaStreamDestroy((cudaStream_t)stream));
+}
+
+GpuEvent *gpu_signal_create(void) {
+    cudaEvent_t event;
+    bool ok = succeeded(cudaEventCreateWithFlags(&event, cudaEventDisableTiming));
+    return ok ? (GpuEvent *)event : NULL;
+}
+
+bool gpu_stream_signal(GpuStream *stream, GpuEvent *signal) {
+    return succeeded(cudaEventRecord((cudaEvent_t)signal, (cudaStream_t)stream));
+}
+
+bool gpu_stream_await(GpuStream *stream, GpuEvent *signal) {
+    return succeeded(cudaStreamWaitEvent((cudaStream_t)stream, (cudaEvent_t)signal));
+}
+
+bool gpu_stream_copy(GpuStream *stream, void *to, int to_card, const void *from, int from_card,
+                     size_t bytes) {
+    return succeeded(
+        cudaMemcpyPeerAsync(to, to_card, from, from_card, bytes, (cudaStream_t)stream));
+}
+
+bool gpu_use(int index) {
+    return succeeded(cudaSetDevice(index));
+}
+
+void gpu_link(int other) {
+    int own, possible;
+    if (succeeded(cudaGetDevice(&own)) &&
+        succeeded(cudaDeviceCanAccessPeer(&possible, own, other)) && possible)
+        succeeded(cudaDeviceEnablePeerAccess(other, 0)); /* fails if it is done already */
+}
+
+/* A card that runs code built for an older one lacks the instructions too. */
+bool gpu_has_dpx(void) {
+    cudaFuncAttributes attributes;
+    return succeeded(cudaFuncGetAttributes(&attributes, gpu_probe)) && attributes.ptxVersion >= 90;
+}

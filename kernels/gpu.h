@@ -49,6 +49,27 @@ bool gpu_event_record(GpuEvent *event);
 /* Waits for `end`. */
 bool gpu_event_seconds(GpuEvent *start, GpuEvent *end, double *seconds);
 
+/* A queue of work on the card that was this thread's when it was made. It runs beside other
+ * streams, but in order with the default one, which is NULL. The blocks of an `urgent` one go
+ * first. */
+typedef struct GpuStream GpuStream;
+GpuStream *gpu_stream_create(bool urgent);
+void gpu_stream_destroy(GpuStream *stream); /* harmless on NULL */
+/* An event that only orders streams, and has no time. */
+GpuEvent *gpu_signal_create(void);
+bool gpu_stream_signal(GpuStream *stream, GpuEvent *signal);
+/* What is queued from now on waits for the latest gpu_stream_signal, which any card may give. */
+bool gpu_stream_await(GpuStream *stream, GpuEvent *signal);
+bool gpu_stream_copy(GpuStream *stream, void *to, int to_card, const void *from, int from_card,
+                     size_t bytes);
+
+/* Makes a card this thread's again, once gpu_select has checked it. */
+bool gpu_use(int index);
+/* Lets copies from this thread's card go straight to another, where the machine allows it. */
+void gpu_link(int other);
+/* Whether this thread's card adds and compares pairs of 16-bit numbers in one instruction. */
+bool gpu_has_dpx(void);
+
 #ifdef __cplusplus
 }
 #endif

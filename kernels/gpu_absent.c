@@ -82,4 +82,46 @@ bool gpu_event_seconds(GpuEvent *start, GpuEvent *end, double *seconds) {
     return false;
 }
 
+GpuStream *gpu_stream_create(bool urgent) {
+    (void)urgent;
+    return NULL;
+}
+
+void gpu_stream_destroy(GpuStream *stream) {
+    (void)stream;
+}
+
+GpuEvent *gpu_signal_create(void) {
+    return NULL;
+}
+
+bool gpu_stream_signal(GpuStream *stream, GpuEvent *signal) {
+    (void)stream, (void)signal;
+    return false;
+}
+
+bool gpu_stream_await(GpuStream *stream, GpuEvent *signal) {
+    (void)stream, (void)signal;
+    return false;
+}
+
+bool gpu_stream_copy(GpuStream *stream, void *to, int to_card, const void *from, int from_card,
+                     size_t bytes) {
+    (void)stream, (void)to, (void)to_card, (void)from, (void)from_card, (void)bytes;
+    return false;
+}
+
+bool gpu_use(int index) {
+    (void)index;
+    return false;
+}
+
+void gpu_link(int other) {
+    (void)other;
+}
+
+bool gpu_has_dpx(void) {
+    return false;
+}
+
 #endif
