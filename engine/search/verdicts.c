@@ -40,12 +40,12 @@ static void judge(SearchTree *tree, int64_t row, int64_t leader, Window window) 
     SearchBranch *branch = tree->top + row;
     const SearchBranch *parent = tree->top + branch->parent;
     bool refuted = at_least(tree, leader) >= -window.other.score;
-    if (row == leader && refuted)
-        give(branch, BRANCH_STRONG, window.other.row);
-    else if (row != leader && at_most(tree, row) <= at_least(tree, leader))
+    if (row != leader && at_most(tree, row) <= at_least(tree, leader))
         give(branch, BRANCH_WEAK, leader);
     else if (at_most(tree, row) <= window.own.score)
         give(branch, BRANCH_WEAK, window.own.row);
+    else if (at_least(tree, row) >= -window.other.score)
+        give(branch, BRANCH_STRONG, window.other.row);
     else if (branch->lower >= branch->upper)
         give(branch, BRANCH_EXACT, 0);
     else if (refuted)

@@ -1,89 +1,18 @@
 /* What holds for all three views of graphs, in every frame, at any size and after any keys. */
-#include <locale.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "engine/input.h"
 #include "tests/support/program.h"
-#include "tests/support/seeded.h"
-#include "tui/canvas/text.h"
+#include "tests/support/view_checks.h"
 #include "tui/views/views.h"
 
-typedef struct {
-    const View *view;
-    void *state;
-    Timeline *timeline;
-    int64_t last; /* launch */
-    uint64_t seed;
-} Watched;
-
-static void watch_each(const char *const *inputs, void (*check)(Watched *watched)) {
+static void watch_each(const char *const *inputs, ViewCheck *check) {
     static const View *const views[] = {&apsp_view, &mst_view, &triangles_view};
-    assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
     for (; *inputs; inputs++) {
         Input input;
         Failure failure = {0};
         assert_succeeded(input_open_graph(*inputs, &(InputOptions){0}, &input, &failure), &failure);
-        for (size_t i = 0; i < sizeof views / sizeof(View *); i++) {
-            Watched watched = {views[i], .seed = i + 1};
-            watched.timeline = started(views[i]->algorithm, (Job){.graph = &input.graph}, 0);
-            watched.state = views[i]->create(frame_at(watched.timeline, 0));
-            assert_non_null(watched.state);
-            watched.last = frame_at(watched.timeline, TIMELINE_END)->number;
-            check(&watched);
-            views[i]->destroy(watched.state);
-            timeline_close(watched.timeline);
-        }
+        for (size_t i = 0; i < sizeof views / sizeof(View *); i++)
+            view_check(views[i], (Job){.graph = &input.graph}, check);
         input_free(&input);
-    }
-}
-
-static Scene scene_at(const Watched *watched, int64_t number) {
-    const Frame *frame = frame_at(watched->timeline, number);
-    return (Scene){frame, frame->previous, 1};
-}
-
-/* The caller frees the text. The surface is gone before the caption is asked for, as it may be when
- * a raw buffer is open. */
-static char *picture_of(const Watched *watched, const Scene *scene, Surface *surface,
-                        Caption *caption) {
-    watched->view->draw(watched->state, surface_canvas(surface), scene);
-    char *text = surface_text(surface);
-    free(surface);
-    *caption = (Caption){0};
-    watched->view->describe(watched->state, scene, caption);
-    return text;
-}
-
-static int pick(Watched *watched, int count) {
-    return (int)(suite_random(&watched->seed) % (uint64_t)count);
-}
-
-/* Draws at some size and moment, and then presses a key or clicks. */
-static char *draw_and_meddle(Watched *watched, Scene scene, Caption *caption) {
-    int width = pick(watched, 4) ? pick(watched, 150) : pick(watched, 400);
-    int height = pick(watched, 4) ? pick(watched, 40) : pick(watched, 100);
-    scene.progress = pick(watched, 2) ? 1 : pick(watched, 8) / 8.0;
-    Surface *surface = surface_create(width, height, pick(watched, 3), pick(watched, 2));
-    char *text = picture_of(watched, &scene, surface, caption);
-    const KeyTable *keys = &watched->view->keys;
-    if (pick(watched, 5))
-        watched->view->act(watched->state, &scene,
-                           keys->bindings[pick(watched, (int)keys->count)].action);
-    else
-        watched->view->click(watched->state, &scene, pick(watched, width + 1),
-                             pick(watched, height + 1));
-    return text;
-}
-
-static void meddle(Watched *watched) {
-    for (int turn = 0; turn < 150; turn++) {
-        Caption caption;
-        Scene scene = scene_at(watched, pick(watched, (int)watched->last + 1));
-        char *text = draw_and_meddle(watched, scene, &caption);
-        if (strchr(text, '?') || strchr(caption.cursor, '?') || !*caption.step)
-            fail_msg("a glyph without an ASCII form, or no caption:\n%s%s", text, caption.cursor);
-        free(text);
     }
 }
 
@@ -94,93 +23,24 @@ static void survive_any_size_and_any_keys(void **state) {
                                 program_file("loop.txt", "a a\n"),
                                 program_file("edge.txt", "7 9\n"), program_file("huge.txt", huge),
                                 NULL},
-               meddle);
-}
-
-static void assert_fits(const char *text, int rows) {
-    Surface *surface = surface_create(78, 0, PALETTE_FULL, false);
-    int needed = text_wrap(surface_canvas(surface), style_plain(COLOR_TEXT), text);
-    free(surface);
-    if (needed < 1 || needed > rows)
-        fail_msg("%d rows for: %s", needed, text);
-}
-
-static void read_captions(Watched *watched) {
-    for (int64_t number = 0; number <= watched->last; number++) {
-        Caption caption;
-        Scene scene = scene_at(watched, number);
-        free(picture_of(watched, &scene, surface_create(80, 16, PALETTE_FULL, false), &caption));
-        assert_fits(caption.step, 2);
-        assert_fits(caption.cursor, 1);
-        assert_true(caption.legend_count > 0);
-        assert_true(*caption.tally || !number);
-    }
+               view_survives_meddling);
 }
 
 static void every_step_has_a_caption_that_fits_80_columns(void **state) {
     (void)state;
     watch_each((const char *[]){"metro", "hills", "market", "villages", "islands", "friends",
                                 "wheel", "grid:12", "geometric:200", NULL},
-               read_captions);
-}
-
-static void go_back(Watched *watched) {
-    char **pictures = calloc(watched->last + 1, sizeof *pictures);
-    assert_non_null(pictures);
-    for (int64_t step = 0; pictures && step <= 2 * watched->last + 1; step++) {
-        int64_t number = step <= watched->last ? step : 2 * watched->last + 1 - step;
-        Scene scene = scene_at(watched, number);
-        char *text = picture_of(watched, &scene, surface_create(160, 90, PALETTE_NONE, false),
-                                &(Caption){0});
-        if (!pictures[number]) {
-            pictures[number] = text;
-            continue;
-        }
-        assert_string_equal(text, pictures[number]);
-        free(pictures[number]);
-        pictures[number] = NULL;
-        free(text);
-    }
-    free(pictures);
+               view_captions_fit);
 }
 
 static void a_frame_looks_the_same_on_the_way_back(void **state) {
     (void)state;
-    watch_each((const char *[]){"villages", "hills", "grid:6", NULL}, go_back);
-}
-
-/* A trace can hold anything that its algorithm's check lets through. */
-static void spoil(Watched *watched) {
-    int drawn = 0;
-    for (int turn = 0; turn < 300; turn++) {
-        Frame frame = *frame_at(watched->timeline, pick(watched, (int)watched->last + 1));
-        Buffer buffers[16];
-        memcpy(buffers, frame.buffers, frame.buffer_count * sizeof *buffers);
-        Buffer *buffer = &buffers[pick(watched, (int)frame.buffer_count)];
-        uint8_t *data = malloc(buffer_bytes(buffer));
-        buffer->data = memcpy(data, buffer->data, buffer_bytes(buffer));
-        for (int i = pick(watched, 4); i >= 0; i--) {
-            size_t size = element_size(buffer->type);
-            uint8_t *element = data + pick(watched, (int)buffer_count(buffer)) * size;
-            if (pick(watched, 4))
-                *element = pick(watched, 12);
-            else
-                element[size - 1] = pick(watched, 256);
-        }
-        frame.buffers = buffers;
-        frame.number = 1000 + turn;
-        if (algorithm_find(watched->view->algorithm)->check(&frame)) {
-            free(draw_and_meddle(watched, (Scene){&frame, frame.previous, 1}, &(Caption){0}));
-            drawn++;
-        }
-        free(data);
-    }
-    assert_true(drawn > 100);
+    watch_each((const char *[]){"villages", "hills", "grid:6", NULL}, view_is_the_same_going_back);
 }
 
 static void draw_what_a_wrong_kernel_wrote(void **state) {
     (void)state;
-    watch_each((const char *[]){"villages", "grid:7", NULL}, spoil);
+    watch_each((const char *[]){"villages", "grid:7", NULL}, view_draws_spoilt_frames);
 }
 
 SUITE("tui/views/graphs", cmocka_unit_test(survive_any_size_and_any_keys),

@@ -50,9 +50,13 @@ Phrase branch_score(const SearchBranch *branch, int area) {
 
 int branch_refutation(const SearchTree *tree, int row) {
     const SearchBranch *branch = tree->top + row;
-    for (int64_t child = branch->first; child < branch->first + branch->count; child++)
-        if (tree->top[child].state == BRANCH_STRONG && tree->top[child].player != branch->player)
+    for (int64_t child = branch->first; child < branch->first + branch->count; child++) {
+        const SearchBranch *reply = tree->top + child;
+        bool sets_bound = branch->player == tree->summary.mover ? reply->upper <= branch->upper
+                                                                : reply->lower >= branch->lower;
+        if (reply->state == BRANCH_STRONG && reply->player != branch->player && sets_bound)
             return (int)child;
+    }
     return 0;
 }
 

@@ -24,7 +24,7 @@ Phrase branch_signed(int64_t score);
 /* What is known of its score: "+2", "≤-1", "≥+4", "-4…+6", or the guess "+3?". */
 Phrase branch_score(const SearchBranch *branch, int area);
 
-/* The child that refutes a row, or 0. */
+/* The reply that refutes a row and gave it its bound, or 0. */
 int branch_refutation(const SearchTree *tree, int row);
 /* How many siblings its player would choose before a row, on what is known. */
 int branch_rank(const SearchTree *tree, int row);

@@ -202,7 +202,7 @@ static void describe_step(const SearchPicture *picture, bool started, Caption *c
     int64_t phase = tree->summary.phase;
     if (!started || !tree->top->count)
         describe_start(tree, caption);
-    else if (tree->top->state == BRANCH_EXACT)
+    else if (tree->top->state == BRANCH_EXACT && tree->summary.ply < 0)
         describe_result(tree, caption);
     else if (phase == SEARCH_PHASE_SPLIT)
         describe_split(tree, caption);
@@ -310,6 +310,8 @@ void search_describe(const SearchPicture *picture, bool started, bool roomy, Cap
         SAY(caption->subject, " · prunes on guesses, %d%% sure", (int)summary->confidence);
     if (count_new_nodes(picture) > 0)
         SAY(caption->tally, "%s more seen", text_count(count_new_nodes(picture)).text);
+ else
+ SAY(caption->tally, "%s seen in all", text_count(summary->nodes).text);
     describe_step(picture, started, caption);
     if (picture->cursor)
         describe_cursor(picture, roomy, caption);

@@ -9,7 +9,7 @@
 #include "tui/canvas/text.h"
 #include "tui/views/panes.h"
 
-enum { NAME_WIDTH = 3, SCORE_WIDTH = 5, MIRROR_WIDTH = 5, STRING_LENGTH = 7 };
+enum { NAME_WIDTH = 3, SCORE_WIDTH = 5, MIRROR_WIDTH = 5, STRING_LENGTH = 7, FLATTEST = 7, TALL = 16 };
 enum { LISTED_WIDTH = 5, SCORED_WIDTH = 11, LEAST_LIST = 4 }; /* of a list of children */
 
 typedef struct {
@@ -37,7 +37,7 @@ static void hang_children(Fan *fan, int row) {
     int strings = named ? 1 : (int)within((branch->count + room - 1) / most(room, 1), 1, width - 1);
     int left = above.x + above.width / 2 - strings / 2;
     if (named)
-        left = above.x - (width >= SCORED_WIDTH ? 3 : 1);
+        left = above.x - 1 - (width > LISTED_WIDTH + 1);
     bool crowded = branch->count > strings * room;
     for (int i = 0; i < branch->count; i++) {
         int child = (int)branch->first + i, place = crowded ? branch_rank(tree, child) : i;
@@ -49,7 +49,7 @@ static void hang_children(Fan *fan, int row) {
     }
     if (crowded && room > 1)
         text_draw(fan->canvas, left, top + room - 1, style_plain(COLOR_MUTED),
-                  named ? words("+%d", (int)branch->count - room + 1).text : "┊");
+                  named ? words(width > LISTED_WIDTH + 1 ? "%d more" : "…", (int)branch->count - room + 1).text : "┊");
 }
 
 /* Shares are equal, so that nothing moves as the tree grows. */
@@ -57,8 +57,10 @@ static void place(Fan *fan, int row, int level, double left, double width) {
     const SearchTree *tree = fan->picture->tree;
     const SearchBranch *branch = tree->top + row;
     int room = fan->widths[row] = (int)width;
-    int label = room >= NAME_WIDTH ? (int)strlen(branch_name(tree, row).text) : 1;
-    fan->layout->places[row] = (Rectangle){(int)(left + width / 2) - label / 2, fan->level_y[level],
+    /* The scores of its list stand to the right of it. */
+ int lean = level == fan->fans && room >= SCORED_WIDTH ? 1 : 0;
+ int label = room >= NAME_WIDTH ? (int)strlen(branch_name(tree, row).text) : 1;
+    fan->layout->places[row] = (Rectangle){(int)(left + width / 2) - label / 2 - lean, fan->level_y[level],
                                            label, level ? label_height(room) : 1};
     int mirrors = 0, count = (int)branch->count;
     for (int i = 0; i < count; i++)
@@ -96,6 +98,40 @@ static double growth(const SearchPicture *picture, int row) {
                                                                               : picture->progress;
 }
 
+static int column_of(Rectangle place) {
+    return place.x + place.width / 2;
+}
+
+/* Whether a row's children hang from a bar, because slanting lines would be too flat to tell apart. */
+static bool has_bar(const Fan *fan, int row) {
+    Rectangle from = fan->layout->places[row];
+    int drop = fan->layout->places[fan->picture->tree->top[row].first].y - from.y - from.height;
+    return fan->canvas.surface->ascii || fan->widths[row] > FLATTEST * drop;
+}
+
+static uint32_t joint(bool left, bool right, bool up, bool down) {
+    static const uint32_t joints[4][5] = {U"││││", U"─╯╮┤", U"─╰╭├", U"─┴┬┼"};
+    return joints[left + 2 * right][up + 2 * down];
+}
+
+/* The way from a row's parent along their bar. Its joints suit all the siblings. */
+static void draw_bar_edge(const Fan *fan, int row, Style style) {
+    const SearchBranch *top = fan->picture->tree->top, *parent = top + top[row].parent;
+    const Rectangle *places = fan->layout->places;
+    Rectangle from = places[top[row].parent];
+    int stem = column_of(from), end = column_of(places[row]), y = places[row].y - 1;
+    int left = least(stem, column_of(places[parent->first]));
+    int right = most(stem, column_of(places[parent->first + parent->count - 1]));
+    for (int above = from.y + from.height; above < y; above++)
+        canvas_put(fan->canvas, stem, above, U'│', style);
+    for (int x = least(stem, end); x <= most(stem, end); x++) {
+        bool down = false;
+        for (int64_t child = parent->first; child < parent->first + parent->count; child++)
+            down |= column_of(places[child]) == x;
+        canvas_put(fan->canvas, x, y, joint(x > left, x < right, x == stem, down), style);
+    }
+}
+
 /* Layer 0 is the dull edges, 1 the lit ones and 2 the way to the cursor. */
 static void draw_edge(const Fan *fan, int row, int layer) {
     const SearchPicture *picture = fan->picture;
@@ -104,11 +140,11 @@ static void draw_edge(const Fan *fan, int row, int layer) {
     bool chosen = branch_leads_to(picture->tree, row, picture->cursor);
     if (!from.width || !to.width || fan->hanging[row] || layer != (chosen ? 2 : is_lit(branch)))
         return;
-    /* Strokes as coarse as ASCII's would hide each other. */
-    if (fan->canvas.surface->ascii && !layer && fan->widths[row] < NAME_WIDTH)
+    Ink ink = chosen ? COLOR_CURSOR : layer ? branch_look((BranchState)branch->state).ink : COLOR_BORDER;
+    if (has_bar(fan, (int)branch->parent)) {
+        draw_bar_edge(fan, row, chosen ? style_bold(ink) : style_plain(ink));
         return;
-    Ink ink = branch_look((BranchState)branch->state).ink;
-    ink = chosen ? COLOR_CURSOR : panes_faded(fan->canvas, ink, layer ? 0.9 : 0.45);
+    }
     double x = middle_of(from), y = (from.y + from.height) * DOT_ROWS, part = growth(picture, row);
     plot_line(fan->canvas, x, y, between(x, middle_of(to), part),
               between(y, to.y * DOT_ROWS - 1, part), ink);
@@ -122,13 +158,36 @@ static void draw_listed(const Fan *fan, int row) {
     Style style =
         is_lit(branch) ? style_bold(ink) : style_plain(panes_faded(fan->canvas, ink, 0.8));
     branch_draw_mark(fan->canvas, place.x, place.y, branch);
-    int x = text_draw(fan->canvas, place.x + 1 + (fan->widths[row] > LISTED_WIDTH), place.y,
+    int x = text_draw(fan->canvas, place.x + 1 + (fan->widths[row] > LISTED_WIDTH + 1), place.y,
                       row == picture->cursor ? style_marked(COLOR_CURSOR) : style,
                       branch_name(picture->tree, row).text);
     Phrase score = branch->state == BRANCH_CUT ? words("cut") : branch_score(branch, picture->area);
     if (fan->widths[row] >= SCORED_WIDTH &&
         text_width(fan->canvas, score.text) + 6 < fan->widths[row])
         text_draw(fan->canvas, x + 1, place.y, style, score.text);
+}
+
+/* A name and a score, on a badge if there is room and colour. */
+static void draw_label(const Fan *fan, int row) {
+    const SearchPicture *picture = fan->picture;
+    const SearchBranch *branch = picture->tree->top + row;
+    Rectangle place = fan->layout->places[row];
+    BranchLook look = branch_look((BranchState)branch->state);
+    Phrase name = branch_name(picture->tree, row), score = branch_score(branch, picture->area);
+    int room = fan->widths[row], lead = room > LISTED_WIDTH + 1 ? 2 : room > place.width + 1;
+    bool badge = lead == 2 && branch->state != BRANCH_MIRROR;
+    Style style = style_bold(look.ink);
+    if (row == picture->cursor)
+        style = style_marked(COLOR_CURSOR);
+    else if (badge && panes_tinted(fan->canvas))
+        style = style_marked(look.ink);
+    else if (badge)
+        style.attributes |= STYLE_UNDERLINE;
+    text_print(fan->canvas, place.x - lead - badge, place.y, style, "%s%s%s%s%s", badge ? " " : "",
+               lead ? look.mark : "", lead == 2 ? " " : "", name.text, badge ? " " : "");
+    int width = text_width(fan->canvas, score.text);
+    if (place.height > 1 && width < room && branch->state != BRANCH_MIRROR)
+        text_draw(fan->canvas, place.x + (place.width - lead - width + 1) / 2, place.y + 1, style_bold(look.ink), score.text);
 }
 
 static void draw_node(const Fan *fan, int row) {
@@ -151,23 +210,14 @@ static void draw_node(const Fan *fan, int row) {
         draw_listed(fan, row);
         return;
     }
-    text_draw(fan->canvas, place.x, place.y,
-              selected ? style_marked(COLOR_CURSOR) : style_bold(look.ink),
-              branch_name(picture->tree, row).text);
-    if (fan->widths[row] > place.width + 1)
-        branch_draw_mark(fan->canvas, place.x - 1, place.y, branch);
-    Phrase score = branch_score(branch, picture->area);
-    int width = text_width(fan->canvas, score.text);
-    if (place.height > 1 && width < fan->widths[row] && branch->state != BRANCH_MIRROR)
-        text_draw(fan->canvas, place.x + (place.width - width) / 2, place.y + 1,
-                  style_plain(look.ink), score.text);
+    draw_label(fan, row);
 }
 
 static void draw_crown(const Fan *fan, int crown) {
     const SearchTree *tree = fan->picture->tree;
     const SearchBranch *branch = tree->top + crown;
     Phrase name = crown ? words("after %s", branch_line(tree, crown).text)
-                        : words("%s to move", notation_color((Color)tree->summary.mover));
+                        : words(branch->count ? "%s to move" : "the end, for %s", notation_color((Color)tree->summary.mover));
     Phrase label = words(" %s  %s ", name.text, branch_score(branch, fan->picture->area).text);
     text_draw(fan->canvas, (fan->canvas.width - text_width(fan->canvas, label.text)) / 2, 0,
               style_marked(branch_look((BranchState)branch->state).ink), label.text);
@@ -182,14 +232,11 @@ static void choose_levels(Fan *fan, int crown) {
         replies = most(replies, (int)tree->top[row].count);
     }
     bool deep = branch_path(tree, (int)tree->summary.rows - 1).length == SEARCH_TOP_PLIES;
-    fan->fans = !crown && deep && moves * (replies + 1) <= fan->canvas.width ? 2 : 1;
-    if (fan->fans == 1) {
-        fan->level_y[1] = (int)within(height / 4, 3, 8);
-        return;
-    }
-    int fanned = height - least(STRING_LENGTH + height / 10, (height - 4) / 2) - 1;
-    fan->level_y[1] = (fanned - 1) / 2;
-    fan->level_y[2] = fanned;
+    /* Bare marks tell less than a list of names, unless long strings can hang from them. */
+    int columns = moves * (replies + 1) * (height >= TALL ? 1 : LISTED_WIDTH);
+    fan->fans = !crown && deep && columns <= fan->canvas.width ? 2 : 1;
+    fan->level_y[1] = (int)within(height / 6, 2, 4);
+    fan->level_y[2] = fan->level_y[1] + 2 + (int)within((height - STRING_LENGTH) / 3, 1, 7);
 }
 
 void fan_draw(Canvas canvas, const SearchPicture *picture, int crown, FanLayout *layout) {

@@ -10,11 +10,12 @@
 #include "tui/canvas/text.h"
 #include "tui/views/panes.h"
 
-enum { SCORE_WIDTH = 8, COUNT_WIDTH = 7, LEAST_SCALE = 9, LEAST_REPLIES = 2, LINEAR_DISCS = 4 };
+enum { SCORE_WIDTH = 8, COUNT_WIDTH = 7, SHORT_COUNT_WIDTH = 5, LEAST_SCALE = 6 };
+enum { BRIEF_VERDICT = 8, FULL_VERDICT = 19, NARROW = 48, LEAST_REPLIES = 2, LINEAR_DISCS = 4 };
 
 /* Widths, each with the gap before it. Those that there is no room for are 0. */
 typedef struct {
-    int name, scale, leaves, nodes, replies, verdict;
+    int name, scale, score, leaves, nodes, replies, verdict;
 } Columns;
 
 static void add_line(MoveLines *lines, int row) {
@@ -57,22 +58,21 @@ static void list_best_first(const SearchTree *tree, int height, MoveLines *lines
 }
 
 static Columns choose_columns(const SearchPicture *picture, int width) {
-    const SearchBranch *root = picture->tree->top;
-    bool deep = picture->tree->summary.phase != SEARCH_PHASE_THREADS;
-    Columns columns = {.name = 6 + (deep && !picture->cursor), .verdict = 8};
-    *(deep ? &columns.leaves : &columns.nodes) = COUNT_WIDTH;
-    if (width >= 48 && deep)
+    const SearchTree *tree = picture->tree;
+    bool deep = tree->summary.phase != SEARCH_PHASE_THREADS, narrow = width < NARROW;
+    Columns columns = {.name = 5 + (!narrow || deep), .score = SCORE_WIDTH - narrow, .verdict = BRIEF_VERDICT};
+    for (int row = 1; row <= tree->top->count && deep && !picture->cursor; row++)
+        columns.name = most(columns.name, 4 + (int)strlen(branch_name(tree, row).text));
+    *(deep ? &columns.leaves : &columns.nodes) = narrow ? SHORT_COUNT_WIDTH : COUNT_WIDTH;
+    if (!narrow && deep)
         columns.replies = width >= 80 ? 13 : 10;
-    if (width >= (deep ? 72 : 48))
-        columns.verdict = 19;
+    if (width >= (deep ? 72 : NARROW + 8))
+        columns.verdict = FULL_VERDICT;
     if (width >= 112)
         columns.nodes = COUNT_WIDTH + 12;
-    columns.scale = width - columns.name - SCORE_WIDTH - columns.leaves - columns.nodes -
+    columns.scale = width - columns.name - columns.score - columns.leaves - columns.nodes -
                     columns.replies - columns.verdict;
-    if (columns.scale < LEAST_SCALE)
-        columns.scale += columns.leaves + columns.nodes, columns.leaves = columns.nodes = 0;
-    if (columns.scale < LEAST_SCALE || !root->count)
-        columns.scale = 0;
+    columns.scale = columns.scale < LEAST_SCALE ? 0 : columns.scale;
     return columns;
 }
 
@@ -153,7 +153,7 @@ static Phrase verdict_of(const SearchTree *tree, int row, bool brief) {
             return words(brief ? "no" : "fails the question");
         if (refutation && !brief)
             return words("refuted by %s", branch_name(tree, refutation).text);
-        return brief ? words("beaten") : words("no better than %s", cause.text);
+        return brief ? words("no use") : words("no better than %s", cause.text);
     case BRANCH_STRONG:
         if (!branch->parent)
             return words(brief ? "yes" : "answers yes");
@@ -204,8 +204,17 @@ static void write_field(Canvas *line, int width, Align align, Ink ink, const cha
     text_fit(field, 0, 0, field.width, align, style_plain(ink), text);
 }
 
+/* "12.4 k", or in a short column "12k". */
+static Phrase count_of(int64_t count, int width) {
+    Label label = text_quantity((double)count);
+    const char *unit = strchr(label.text, ' ');
+    if (width > SHORT_COUNT_WIDTH || !unit)
+        return words("%s", label.text);
+    return words("%.*s%s", label.text[2] == '.' ? 2 : 3, label.text, unit + 1);
+}
+
 static Phrase nodes_of(const SearchTree *tree, const SearchBranch *branch, int width) {
-    Label nodes = text_quantity((double)branch->nodes);
+    Phrase nodes = count_of(branch->nodes, width);
     if (!branch->minimax)
         return words("%s", "");
     if (width <= COUNT_WIDTH)
@@ -224,15 +233,15 @@ static void draw_line(Canvas line, const SearchPicture *picture, Columns columns
         canvas_tint(line, COLOR_SURFACE);
     draw_name(canvas_cut_left(&line, columns.name), picture, row);
     draw_bounds(canvas_cut_left(&line, columns.scale), picture, row);
-    write_field(&line, SCORE_WIDTH, ALIGN_RIGHT, ink, branch_score(branch, picture->area).text);
+    write_field(&line, columns.score, ALIGN_RIGHT, ink, branch_score(branch, picture->area).text);
     bool counted = branch->all_leaves && (picture->cursor || !branch->parent);
     write_field(&line, columns.leaves, ALIGN_RIGHT, branch->leaves ? COLOR_CHANGED : COLOR_MUTED,
-                counted ? text_quantity((double)branch->all_leaves).text : "");
+                counted ? count_of(branch->all_leaves, columns.leaves).text : "");
     write_field(&line, columns.nodes, ALIGN_RIGHT, COLOR_MUTED,
                 nodes_of(tree, branch, columns.nodes).text);
     draw_replies(next_field(&line, columns.replies), tree, branch);
     write_field(&line, columns.verdict, ALIGN_LEFT, ink,
-                verdict_of(tree, row, columns.verdict < 19).text);
+                verdict_of(tree, row, columns.verdict == BRIEF_VERDICT).text);
 }
 
 static void draw_heading(Canvas line, const SearchTree *tree, const MoveLines *lines, int index) {
@@ -250,8 +259,8 @@ static void draw_heading(Canvas line, const SearchTree *tree, const MoveLines *l
 static void draw_header(Canvas line, const SearchPicture *picture, Columns columns) {
     text_draw(canvas_cut_left(&line, columns.name), 0, 0, style_plain(COLOR_MUTED), "move");
     draw_ticks(canvas_cut_left(&line, columns.scale), picture->area);
-    write_field(&line, SCORE_WIDTH, ALIGN_RIGHT, COLOR_MUTED, "score");
-    write_field(&line, columns.leaves, ALIGN_RIGHT, COLOR_MUTED, "leaves");
+    write_field(&line, columns.score, ALIGN_RIGHT, COLOR_MUTED, "score");
+    write_field(&line, columns.leaves ? COUNT_WIDTH : 0, ALIGN_RIGHT, COLOR_MUTED, "leaves");
     write_field(&line, columns.nodes, ALIGN_RIGHT, COLOR_MUTED,
                 columns.nodes > COUNT_WIDTH ? "seen of minimax" : "seen");
     write_field(&line, columns.replies, ALIGN_LEFT, COLOR_MUTED, "replies");

@@ -19,9 +19,8 @@ static void describe_input(const SortFrame *frame, Caption *caption) {
         return;
     }
     SAY(caption->step,
-        "%s values, as they came. %s will merge them into sorted runs of 2%s, in %s. Which "
-        "pairs are compared never depends on the values.",
-        text_count(frame->n).text, words_count(rounds, "round", "rounds").text,
+        "%s will merge these %s values into sorted runs of 2%s, in %s. The pairs to compare are fixed in advance.",
+        words_count(rounds, "round", "rounds").text, text_count(frame->n).text,
         rounds > 3    ? ", 4, 8 and so on"
         : rounds == 3 ? ", 4 and 8"
         : rounds == 2 ? " and 4"
