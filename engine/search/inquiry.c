@@ -93,8 +93,12 @@ bool inquiry_launch(Inquiry *inquiry, Step step, int ply, int blocks) {
         return true;
     run_stop_clock(run);
     bool whole = steps[step].phase == SEARCH_PHASE_LEAVES || step == STEP_LINE;
-    return (!run_watched(run) || outline_draw(inquiry, steps[step].phase, whole ? -1 : ply)) &&
-           run_launched(run);
+    double paused = omp_get_wtime();
+    bool going =
+        (!run_watched(run) || outline_draw(inquiry, steps[step].phase, whole ? -1 : ply)) &&
+        run_launched(run);
+    inquiry->start += omp_get_wtime() - paused; /* a viewer's time is not the search's */
+    return going;
 }
 
 void inquiry_report(Inquiry *inquiry, SearchPhase phase, bool now) {

@@ -1,4 +1,6 @@
 /* Turns the top of the device's tree into the SearchTree that people look at. */
+#include <omp.h>
+
 #include "engine/search/inquiry.h"
 #include "engine/search/minimax.h"
 #include "engine/search/verdicts.h"
@@ -271,5 +273,7 @@ bool outline_begin_run(Inquiry *inquiry) {
                  searcher->device.gpu);
         phase = searcher->method == SEARCH_PLAIN ? SEARCH_PHASE_SPLIT : SEARCH_PHASE_EXPAND;
     }
-    return outline_draw(inquiry, phase, -1) && run_begin(run);
+    bool begun = outline_draw(inquiry, phase, -1) && run_begin(run);
+    inquiry->start = omp_get_wtime();
+    return begun;
 }

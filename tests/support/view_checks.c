@@ -155,4 +155,3 @@ void view_draws_spoilt_frames(Watched *watched) {
     }
     assert_true(drawn > 100);
 }
-

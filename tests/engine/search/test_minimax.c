@@ -51,5 +51,4 @@ static void estimates_without_bias(void **state) {
 }
 
 SUITE("engine/search/minimax", cmocka_unit_test(counts_the_published_lines_from_the_start),
-      cmocka_unit_test(counts_through_passes_and_endings),
-      cmocka_unit_test(estimates_without_bias))
+      cmocka_unit_test(counts_through_passes_and_endings), cmocka_unit_test(estimates_without_bias))

@@ -35,7 +35,7 @@ static void one_good_reply_cuts_the_others(void **state) {
     int best_reply = add(held, WHITE, 3, 3), worse_reply = add(held, WHITE, 8, ANY);
     int killer = add(poor, WHITE, 2, 2), spared = add(poor, WHITE, -ANY, ANY);
     int second_killer = add(poor, WHITE, -ANY, 3);
- int below_spared = add(spared, BLACK, -ANY, ANY);
+    int below_spared = add(spared, BLACK, -ANY, ANY);
     verdicts_give(&tree, AREA, false);
     assert_int_equal(tree.summary.best, held);
     assert_verdict(held, BRANCH_EXACT, 0);
@@ -44,7 +44,7 @@ static void one_good_reply_cuts_the_others(void **state) {
     assert_verdict(poor, BRANCH_WEAK, held);
     assert_verdict(killer, BRANCH_STRONG, held);
     assert_verdict(spared, BRANCH_CUT, killer);
- assert_verdict(second_killer, BRANCH_STRONG, held);
+    assert_verdict(second_killer, BRANCH_STRONG, held);
     assert_verdict(below_spared, BRANCH_CUT, killer);
     assert_verdict(open, BRANCH_WAITING, 0);
 }

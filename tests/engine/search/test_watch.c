@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "engine/search/minimax.h"
 #include "engine/search/watch.h"
@@ -50,7 +51,8 @@ static void check_rows(Position root, int *scores) {
         if (row) {
             position_play(positions + row, MOVE_PASS);
             assert_int_equal(positions[row].mover, branch->player);
-            assert_int_equal(squares_count(position_moves(positions + row)), tree.top[branch->parent].count);
+            assert_int_equal(squares_count(position_moves(positions + row)),
+                             tree.top[branch->parent].count);
             assert_true(position_play(positions + row, (int)branch->move));
         }
         scores[row] = final_score(positions[row], root.mover);
@@ -62,7 +64,8 @@ static int check_reasons(const int *scores) {
     int cuts = 0;
     for (int row = 1; row < tree.summary.rows; row++) {
         const SearchBranch *branch = tree.top + row, *cause = tree.top + branch->because;
-        int lead = (branch->player == tree.summary.mover ? 1 : -1) * (scores[row] - scores[branch->because]);
+        int lead = (branch->player == tree.summary.mover ? 1 : -1) *
+                   (scores[row] - scores[branch->because]);
         if (branch->state == BRANCH_WEAK && branch->because)
             assert_true(cause->player == branch->player && lead <= 0);
         if (branch->state == BRANCH_STRONG && branch->because)
@@ -82,7 +85,8 @@ static void every_bound_and_reason_is_true(void **state) {
     int cuts = 0, scores[SEARCH_TOP_NODES] = {0};
     for (int turn = 0; turn < 24; turn++) {
         const int *size = sizes[turn / 2 % 4];
-        SearchJob search = {.position = positions_random(size[0], size[1], turn < 8 ? turn / 2 : 7, &seed)};
+        SearchJob search = {.position =
+                                positions_random(size[0], size[1], turn < 8 ? turn / 2 : 7, &seed)};
         Timeline *timeline = watched(state, &search, turn % 2 ? KERNEL_TUNED : KERNEL_PLAIN, 0);
         for (int64_t number = 0; read_tree(timeline, number); number++) {
             check_rows(search_frame_position(frame_at(timeline, number)), scores);
@@ -101,7 +105,8 @@ static SearchJob sample(const char *name, int depth) {
     Failure failure = {0};
     char title[64];
     assert_succeeded(search_job_position(&(SearchSource){name, NULL, 8, 8, 0, 0}, &search.position,
-                                         title, sizeof title, &failure), &failure);
+                                         title, sizeof title, &failure),
+                     &failure);
     return search;
 }
 
@@ -134,6 +139,18 @@ static void mirror_images_are_not_counted_as_pruned(void **state) {
     timeline_close(timeline);
 }
 
+static void a_time_limit_does_not_run_while_the_viewer_looks(void **state) {
+    SearchJob search = sample("middle", 4);
+    search.seconds = 0.5;
+    Timeline *timeline = watched(state, &search, KERNEL_TUNED, 0);
+    read_tree(timeline, 1);
+    usleep(600000);
+    read_tree(timeline, TIMELINE_END);
+    assert_int_equal(tree.top->state, BRANCH_EXACT);
+    assert_true(tree.summary.round > 1);
+    timeline_close(timeline);
+}
+
 static void assert_same_tree(const SearchTree *expected) {
     assert_memory_equal(&tree.summary, &expected->summary, sizeof tree.summary);
     assert_memory_equal(tree.top, expected->top, tree.summary.rows * sizeof *tree.top);
@@ -163,7 +180,8 @@ static void goes_back_through_the_disk_and_saves(void **state) {
             assert_same_tree(seen + number);
         }
         if (!from_file)
-            assert_succeeded(timeline_save(timeline, suite_scratch("search.wwt"), &failure), &failure);
+            assert_succeeded(timeline_save(timeline, suite_scratch("search.wwt"), &failure),
+                             &failure);
         timeline_close(timeline);
         timeline = from_file ? NULL : opened(suite_scratch("search.wwt"));
     }
@@ -185,11 +203,12 @@ static void refuses_a_tree_that_is_no_tree(void **state) {
     static SearchBranch top[SEARCH_TOP_NODES];
     Timeline *timeline = opened(SAVED_SEARCH);
     Frame frame = *frame_at(timeline, TIMELINE_END);
-    Buffer buffers[] = {*frame_buffer(&frame, "board"), *frame_buffer(&frame, "summary"), *frame_buffer(&frame, "top")};
+    Buffer buffers[] = {*frame_buffer(&frame, "board"), *frame_buffer(&frame, "summary"),
+                        *frame_buffer(&frame, "top")};
     const SearchBranch *sound = buffers[2].data;
     buffers[2].data = top;
     frame.buffers = buffers, frame.buffer_count = 3;
-    int64_t *fields[] = {&top[5].parent, &top[1].first, &top[1].count, &top[5].move,
+    int64_t *fields[] = {&top[5].parent, &top[1].first, &top[1].count,   &top[5].move,
                          &top[5].player, &top[5].state, &top[5].because, &top[5].upper};
     for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
         memcpy(top, sound, sizeof top);
@@ -243,6 +262,7 @@ static void finds_the_position_that_was_meant(void **state) {
 SUITE("engine/search/watch", ON_BOTH_DEVICES(every_bound_and_reason_is_true),
       ON_BOTH_DEVICES(work_adds_up_and_the_tree_only_grows),
       cmocka_unit_test(mirror_images_are_not_counted_as_pruned),
+      cmocka_unit_test(a_time_limit_does_not_run_while_the_viewer_looks),
       ON_BOTH_DEVICES(goes_back_through_the_disk_and_saves),
       cmocka_unit_test(reads_a_search_that_was_saved_in_version_1),
       cmocka_unit_test(refuses_a_tree_that_is_no_tree),

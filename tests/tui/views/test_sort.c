@@ -28,12 +28,17 @@ static void steps_through_the_cards(void **state) {
     (void)state;
     for (int large = 0; large < 2; large++) {
         Pty *pty = watching_start(large ? 140 : 80, large ? 42 : 24, "sort", "cards");
-        watching_expect(pty, "", "4 rounds will merge these 16 values into sorted runs of 2, 4, 8 and so on, in 10 launches.");
+        watching_expect(pty, "",
+                        "4 rounds will merge these 16 values into sorted runs of 2, 4, 8 and so "
+                        "on, in 10 launches.");
         watching_expect(pty, "", "11 4 15 7 2 13 9 6 16 1 10 5 14 8 3 12");
-        watching_expect(pty, "n", "Making runs of 2: each value meets its neighbour, and 4 of 8 pairs swap.");
+        watching_expect(pty, "n",
+                        "Making runs of 2: each value meets its neighbour, and 4 of 8 pairs swap.");
         watching_expect(pty, "", "4 11 15 7 2 13 9 6 1 16 10 5 8 14 12 3");
-        watching_expect(pty, "", "[0] is 4 and [1] is 11: swapped, for a rising run. Block 0, thread 0.");
-        watching_expect(pty, "ll", "[2] is 15 and [3] is 7: kept, for a falling run. Block 0, thread 1.");
+        watching_expect(pty, "",
+                        "[0] is 4 and [1] is 11: swapped, for a rising run. Block 0, thread 0.");
+        watching_expect(pty, "ll",
+                        "[2] is 15 and [3] is 7: kept, for a falling run. Block 0, thread 1.");
         watching_expect(pty, "c", "[8] is 1 and [9] is 16: swapped");
         watching_expect(pty, SEND_END, "They now form one rising run: the list is sorted.");
         watching_expect(pty, "", "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16");
@@ -117,7 +122,8 @@ static void explains_nan_zeros_and_infinities(void **state) {
 
 static void an_outlier_does_not_flatten_the_rest(void **state) {
     (void)state;
-    Pty *pty = watching_start(80, 24, "sort", program_file("far.txt", "31 52 13 74 95 1e30 46 27\n"));
+    Pty *pty =
+        watching_start(80, 24, "sort", program_file("far.txt", "31 52 13 74 95 1e30 46 27\n"));
     PtyCell foot;
     watching_expect(pty, "", "heights by rank");
     assert_true(bar_over(pty, "95 ", 0, &foot) > bar_over(pty, "31 ", 0, &foot) + 2);
@@ -155,8 +161,10 @@ static void check_each(const char *const *inputs, ViewCheck *check) {
     for (; *inputs; inputs++) {
         Input input;
         Failure failure = {0};
-        assert_succeeded(input_open_numbers(*inputs, &(InputOptions){0}, &input, &failure), &failure);
-        view_check(&sort_view, (Job){.numbers = &input.numbers, .reverse = input.numbers.count % 2}, check);
+        assert_succeeded(input_open_numbers(*inputs, &(InputOptions){0}, &input, &failure),
+                         &failure);
+        view_check(&sort_view, (Job){.numbers = &input.numbers, .reverse = input.numbers.count % 2},
+                   check);
         input_free(&input);
     }
 }

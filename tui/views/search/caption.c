@@ -310,8 +310,8 @@ void search_describe(const SearchPicture *picture, bool started, bool roomy, Cap
         SAY(caption->subject, " · prunes on guesses, %d%% sure", (int)summary->confidence);
     if (count_new_nodes(picture) > 0)
         SAY(caption->tally, "%s more seen", text_count(count_new_nodes(picture)).text);
- else
- SAY(caption->tally, "%s seen in all", text_count(summary->nodes).text);
+    else
+        SAY(caption->tally, "%s seen in all", text_count(summary->nodes).text);
     describe_step(picture, started, caption);
     if (picture->cursor)
         describe_cursor(picture, roomy, caption);

@@ -9,7 +9,14 @@
 #include "tui/canvas/text.h"
 #include "tui/views/panes.h"
 
-enum { NAME_WIDTH = 3, SCORE_WIDTH = 5, MIRROR_WIDTH = 5, STRING_LENGTH = 7, FLATTEST = 7, TALL = 16 };
+enum {
+    NAME_WIDTH = 3,
+    SCORE_WIDTH = 5,
+    MIRROR_WIDTH = 5,
+    STRING_LENGTH = 7,
+    FLATTEST = 7,
+    TALL = 16
+};
 enum { LISTED_WIDTH = 5, SCORED_WIDTH = 11, LEAST_LIST = 4 }; /* of a list of children */
 
 typedef struct {
@@ -48,8 +55,11 @@ static void hang_children(Fan *fan, int row) {
                                                      named ? LISTED_WIDTH - 1 : 1, 1};
     }
     if (crowded && room > 1)
-        text_draw(fan->canvas, left, top + room - 1, style_plain(COLOR_MUTED),
-                  named ? words(width > LISTED_WIDTH + 1 ? "%d more" : "…", (int)branch->count - room + 1).text : "┊");
+        text_draw(
+            fan->canvas, left, top + room - 1, style_plain(COLOR_MUTED),
+            named ? words(width > LISTED_WIDTH + 1 ? "%d more" : "…", (int)branch->count - room + 1)
+                        .text
+                  : "┊");
 }
 
 /* Shares are equal, so that nothing moves as the tree grows. */
@@ -58,10 +68,11 @@ static void place(Fan *fan, int row, int level, double left, double width) {
     const SearchBranch *branch = tree->top + row;
     int room = fan->widths[row] = (int)width;
     /* The scores of its list stand to the right of it. */
- int lean = level == fan->fans && room >= SCORED_WIDTH ? 1 : 0;
- int label = room >= NAME_WIDTH ? (int)strlen(branch_name(tree, row).text) : 1;
-    fan->layout->places[row] = (Rectangle){(int)(left + width / 2) - label / 2 - lean, fan->level_y[level],
-                                           label, level ? label_height(room) : 1};
+    int lean = level == fan->fans && room >= SCORED_WIDTH ? 1 : 0;
+    int label = room >= NAME_WIDTH ? (int)strlen(branch_name(tree, row).text) : 1;
+    fan->layout->places[row] =
+        (Rectangle){(int)(left + width / 2) - label / 2 - lean, fan->level_y[level], label,
+                    level ? label_height(room) : 1};
     int mirrors = 0, count = (int)branch->count;
     for (int i = 0; i < count; i++)
         mirrors += tree->top[branch->first + i].state == BRANCH_MIRROR;
@@ -102,7 +113,8 @@ static int column_of(Rectangle place) {
     return place.x + place.width / 2;
 }
 
-/* Whether a row's children hang from a bar, because slanting lines would be too flat to tell apart. */
+/* Whether a row's children hang from a bar, because slanting lines would be too flat to tell apart.
+ */
 static bool has_bar(const Fan *fan, int row) {
     Rectangle from = fan->layout->places[row];
     int drop = fan->layout->places[fan->picture->tree->top[row].first].y - from.y - from.height;
@@ -140,7 +152,9 @@ static void draw_edge(const Fan *fan, int row, int layer) {
     bool chosen = branch_leads_to(picture->tree, row, picture->cursor);
     if (!from.width || !to.width || fan->hanging[row] || layer != (chosen ? 2 : is_lit(branch)))
         return;
-    Ink ink = chosen ? COLOR_CURSOR : layer ? branch_look((BranchState)branch->state).ink : COLOR_BORDER;
+    Ink ink = chosen  ? COLOR_CURSOR
+              : layer ? branch_look((BranchState)branch->state).ink
+                      : COLOR_BORDER;
     if (has_bar(fan, (int)branch->parent)) {
         draw_bar_edge(fan, row, chosen ? style_bold(ink) : style_plain(ink));
         return;
@@ -187,7 +201,8 @@ static void draw_label(const Fan *fan, int row) {
                lead ? look.mark : "", lead == 2 ? " " : "", name.text, badge ? " " : "");
     int width = text_width(fan->canvas, score.text);
     if (place.height > 1 && width < room && branch->state != BRANCH_MIRROR)
-        text_draw(fan->canvas, place.x + (place.width - lead - width + 1) / 2, place.y + 1, style_bold(look.ink), score.text);
+        text_draw(fan->canvas, place.x + (place.width - lead - width + 1) / 2, place.y + 1,
+                  style_bold(look.ink), score.text);
 }
 
 static void draw_node(const Fan *fan, int row) {
@@ -217,7 +232,8 @@ static void draw_crown(const Fan *fan, int crown) {
     const SearchTree *tree = fan->picture->tree;
     const SearchBranch *branch = tree->top + crown;
     Phrase name = crown ? words("after %s", branch_line(tree, crown).text)
-                        : words(branch->count ? "%s to move" : "the end, for %s", notation_color((Color)tree->summary.mover));
+                        : words(branch->count ? "%s to move" : "the end, for %s",
+                                notation_color((Color)tree->summary.mover));
     Phrase label = words(" %s  %s ", name.text, branch_score(branch, fan->picture->area).text);
     text_draw(fan->canvas, (fan->canvas.width - text_width(fan->canvas, label.text)) / 2, 0,
               style_marked(branch_look((BranchState)branch->state).ink), label.text);

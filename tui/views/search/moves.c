@@ -60,7 +60,8 @@ static void list_best_first(const SearchTree *tree, int height, MoveLines *lines
 static Columns choose_columns(const SearchPicture *picture, int width) {
     const SearchTree *tree = picture->tree;
     bool deep = tree->summary.phase != SEARCH_PHASE_THREADS, narrow = width < NARROW;
-    Columns columns = {.name = 5 + (!narrow || deep), .score = SCORE_WIDTH - narrow, .verdict = BRIEF_VERDICT};
+    Columns columns = {
+        .name = 5 + (!narrow || deep), .score = SCORE_WIDTH - narrow, .verdict = BRIEF_VERDICT};
     for (int row = 1; row <= tree->top->count && deep && !picture->cursor; row++)
         columns.name = most(columns.name, 4 + (int)strlen(branch_name(tree, row).text));
     *(deep ? &columns.leaves : &columns.nodes) = narrow ? SHORT_COUNT_WIDTH : COUNT_WIDTH;

@@ -5,6 +5,8 @@
 
 #include "tui/canvas/text.h"
 
+enum { NUMBERS_WIDTH = 3 }; /* of the rows, beside the squares */
+
 static Position position_after(const SearchTree *tree, int row, const Position *root) {
     if (row <= 0)
         return *root;
@@ -35,11 +37,10 @@ BoardLayout search_position_draw(Canvas canvas, const SearchPicture *picture,
     Position position = position_after(tree, parent, root);
     position.mover = picture->cursor ? (Color)chosen->player : position.mover;
     board_measure(canvas, &position, &width, &height);
-    int room = (width - 4) / position.width;
+    int room = (width - NUMBERS_WIDTH) / position.width - 1; /* leaves a gap between notes */
     SquareNote notes[BOARD_MAX_SQUARES] = {0};
     for (int64_t row = above->first; row < above->first + above->count; row++)
-        notes[tree->top[row].move] = note_of(canvas, tree->top + row, picture->area,
-                                             height > position.height + 1 ? room : room + 1);
+        notes[tree->top[row].move] = note_of(canvas, tree->top + row, picture->area, room);
     BoardPicture board = board_picture(&position);
     board.notes = notes;
     board.last = parent ? (int)above->move : MOVE_NONE;

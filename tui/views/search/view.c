@@ -40,7 +40,8 @@ static void *create(const Frame *first) {
 /* The result, or else the news, or else the likeliest move that is being searched. */
 static void follow(SearchView *view, const SearchTree *before) {
     const SearchTree *tree = &view->tree;
-    int row = tree->top->state == BRANCH_EXACT ? (int)tree->summary.best : branch_in_the_news(before, tree);
+    int row = tree->top->state == BRANCH_EXACT ? (int)tree->summary.best
+                                               : branch_in_the_news(before, tree);
     for (int rank = 0; !row && rank < tree->top->count; rank++) {
         int move = branch_child_of_rank(tree, 0, rank);
         row = tree->top[move].state == BRANCH_SEARCHING ? move : 0;
@@ -155,7 +156,7 @@ static void act(void *state, const Scene *scene, int action) {
         view->showing = view->zoomed && !view->fan.canvas.width ? SHOW_TREE : view->showing;
     } else if (action == VIEWS_FOLLOW) {
         view->following = true;
-        
+
         follow(view, picture.before);
     } else if (picture.cursor) {
         move_cursor(view, picture.cursor, action);

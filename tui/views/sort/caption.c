@@ -19,7 +19,8 @@ static void describe_input(const SortFrame *frame, Caption *caption) {
         return;
     }
     SAY(caption->step,
-        "%s will merge these %s values into sorted runs of 2%s, in %s. The pairs to compare are fixed in advance.",
+        "%s will merge these %s values into sorted runs of 2%s, in %s. The pairs to compare are "
+        "fixed in advance.",
         words_count(rounds, "round", "rounds").text, text_count(frame->n).text,
         rounds > 3    ? ", 4, 8 and so on"
         : rounds == 3 ? ", 4 and 8"
@@ -87,16 +88,22 @@ static void describe_cursor(const SortPicture *picture, int width, Caption *capt
 static void describe_marks(const SortPicture *picture, SortScreen screen, Caption *caption) {
     const SortWindow *window = &picture->window;
     const Heights *heights = picture->heights;
-    
-    if (picture->frame.k && (uint64_t)picture->frame.k * window->canvas.width < window->count && window->canvas.width) {
+
+    if (picture->frame.k && (uint64_t)picture->frame.k * window->canvas.width < window->count &&
+        window->canvas.width) {
         caption_add_legend(caption, "██", style_plain(COLOR_PIVOT), "runs both ways");
     } else if (picture->frame.k) {
         const char *falling = !screen.colourless ? "██" : window->slot ? "▒▒" : "◀─";
-        caption_add_legend(caption, screen.colourless && !window->slot ? "─▶" : "██", style_plain(sort_ink(true)), "rising run");
+        caption_add_legend(caption, screen.colourless && !window->slot ? "─▶" : "██",
+                           style_plain(sort_ink(true)), "rising run");
         caption_add_legend(caption, falling, style_plain(sort_ink(false)), "falling run");
     }
     if (picture->frame.k)
-        caption_add_legend(caption, window->slot ? "┗┛" : screen.ascii ? "^^" : "▂▄", style_bold(COLOR_CHANGED), "swapped");
+        caption_add_legend(caption,
+                           window->slot   ? "┗┛"
+                           : screen.ascii ? "^^"
+                                          : "▂▄",
+                           style_bold(COLOR_CHANGED), "swapped");
     if (heights->has_nan && window->slot)
         caption_add_legend(caption, "░░", style_plain(COLOR_TEXT), "NaN");
     if (heights->has_infinity && window->slot)

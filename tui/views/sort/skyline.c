@@ -80,10 +80,10 @@ void sort_draw_swaps(Canvas line, const SortPicture *picture) {
                     stretch.count * sizeof *frame->origin))
             continue;
         if (line.surface->ascii) {
- canvas_put(line, x, 0, '^', style_plain(COLOR_CHANGED));
- continue;
- }
- double swapped = 0.01;
+            canvas_put(line, x, 0, '^', style_plain(COLOR_CHANGED));
+            continue;
+        }
+        double swapped = 0.01;
         for (uint32_t i = 0; i < samples_of(stretch); i++)
             swapped += sort_explain(frame, sample_at(stretch, i)).swapped;
         plot_bar_up(canvas_area(line, x, 0, 1, 1), 0.87 * swapped / samples_of(stretch),

@@ -21,7 +21,7 @@ typedef struct {
     PaneChoice panes;
     SortWindow window;
     NetworkLayout network;
- SortScreen screen;
+    SortScreen screen;
 } SortView;
 
 static void *create(const Frame *first) {
@@ -125,8 +125,9 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     SortPicture picture = study(view, scene);
     uint32_t n = picture.frame.n;
     view->window.canvas = view->network.wires = canvas_area(canvas, 0, 0, 0, 0);
-    view->screen = (SortScreen){canvas.width, canvas.surface->palette == PALETTE_NONE, canvas.surface->ascii, false};
- if (!n) {
+    view->screen = (SortScreen){canvas.width, canvas.surface->palette == PALETTE_NONE,
+                                canvas.surface->ascii, false};
+    if (!n) {
         text_fit(canvas, 0, canvas.height / 2, canvas.width, ALIGN_CENTER, style_plain(COLOR_MUTED),
                  "There is nothing to sort.");
         return;
@@ -139,7 +140,7 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     if (panes.main.width)
         draw_bars(view, panes.main, &picture);
     view->screen.network = panes.side.width;
- if (panes.side.width)
+    if (panes.side.width)
         sort_draw_network(panes.side, &picture, &view->network);
 }
 
