@@ -186,7 +186,7 @@ static void openings_differ_and_are_more_even_than_chance(void **state) {
         lead_by_chance += abs(score_at_depth(&chance, DEPTH));
     }
     assert_in_range(lead, 0, 3 * COUNT);
-    assert_in_range(lead, 0, lead_by_chance - 1);
+    assert_in_range(lead, 0, lead_by_chance / 2);
 }
 
 SUITE("engine/search/level", ON_BOTH_DEVICES(every_level_moves_legally_on_every_board),
