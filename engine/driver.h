@@ -3,14 +3,19 @@
 
 #include "engine/run.h"
 
-/* An algorithm's table of kernels for the setup's device. `plain` is the only kind so far, so it
- * also answers a wish for `tuned`, and the run says so. */
+/* One of two values, by the setup's device. Without CUDA the first is not even compiled. */
 #if WARPWALK_CUDA
-#define DRIVER_KERNELS(algorithm, setup)                                                           \
-    ((setup)->device->gpu ? algorithm##_plain() : algorithm##_twin())
+#define DRIVER_CHOOSE(setup, on_gpu, on_cpu) ((setup)->device->gpu ? (on_gpu) : (on_cpu))
 #else
-#define DRIVER_KERNELS(algorithm, setup) algorithm##_twin()
+#define DRIVER_CHOOSE(setup, on_gpu, on_cpu) ((void)(setup), (on_cpu))
 #endif
+
+/* An algorithm's tables of plain and of tuned kernels, for the setup's device. A driver takes the
+ * one that `setup->kernel` asks for. */
+#define DRIVER_KERNELS(algorithm, setup)                                                           \
+    DRIVER_CHOOSE(setup, algorithm##_plain(), algorithm##_twin())
+#define DRIVER_TUNED_KERNELS(algorithm, setup)                                                     \
+    DRIVER_CHOOSE(setup, algorithm##_tuned(), algorithm##_tuned_twin())
 
 /* `graph` if it is undirected, and else its undirected form, made in the zeroed `room`, which the
  * caller frees with graph_free. NULL on failure. */

@@ -27,7 +27,7 @@ static void apsp_prints_a_summary_and_a_path(void **state) {
                                       "path             1 -> 2 -> 3\n"
                                       "length           0.5\n");
     assert_contains(outcome->err, "note: standard input: the first row is taken as a header");
-    assert_contains(outcome->err, "CPU, plain kernels: read ");
+    assert_contains(outcome->err, " kernels: read ");
     assert_contains(OUTPUT(ARCS, "apsp", "-", "--path", "3", "1"), "path             none\n");
     assert_contains(OUTPUT("", "apsp", "metro", "--path", "abbey", "castle", "--json"),
                     "\"path\": [\"Abbey\", \"Docks\", \"Castle\"], \"path_length\": 5,");

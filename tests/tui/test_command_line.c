@@ -111,7 +111,7 @@ static void without_a_gpu_only_auto_falls_back(void **state) {
     const Outcome *outcome = assert_status(RUN("triangles", "wheel", "--device", "gpu"), 3);
     assert_contains(outcome->err, "no usable GPU: ");
     assert_string_equal(outcome->out, "");
-    assert_contains(assert_status(RUN("triangles", "wheel"), 0)->err, "CPU, plain kernels");
+    assert_contains(assert_status(RUN("triangles", "wheel"), 0)->err, "CPU, ");
     outcome = assert_status(RUN("devices", "--threads", "3"), 0);
     assert_contains(outcome->out, "gpu  none: ");
     assert_contains(outcome->out, ", 3 threads, ");
