@@ -56,14 +56,14 @@ SortPair sort_explain(const SortFrame *frame, uint32_t position) {
 }
 
 SortChanges sort_changes(const SortFrame *frame) {
-    SortChanges changes = {0};
-    for (uint32_t pair = 0; frame->j && pair < frame->width / 2; pair++) {
-        uint32_t low = sort_pair_low(pair, frame->j);
-        if (low + frame->j >= frame->n)
-            break;
-        changes.compared++;
-        if (frame->origin[low] != frame->origin_before[low] && !changes.swapped++)
-            changes.first = low;
-    }
-    return changes;
+    uint32_t j = frame->j;
+    if (!j)
+        return (SortChanges){0};
+    uint32_t rest = frame->n % (2 * j), first = 0;
+    size_t moved = buffer_count_changes(frame_buffer(frame->frame, "origin"),
+                                        frame_buffer(frame->frame->previous, "origin"));
+    while (moved && frame->origin[first] == frame->origin_before[first])
+        first++;
+    return (SortChanges){(frame->n - rest) / 2 + (rest > j ? rest - j : 0), (uint32_t)moved / 2,
+                         first};
 }

@@ -43,7 +43,7 @@ static void list_around_cursor(const SearchPicture *picture, int height, MoveLin
 
 /* Spare rows go to the best reply to each move, from the best move on, then to the second best. */
 static void list_best_first(const SearchTree *tree, int height, MoveLines *lines) {
-    int moves[SEARCH_MAX_MOVES], replies[SEARCH_MAX_MOVES] = {0};
+    int moves[SEARCH_MAX_MOVES] = {0}, replies[SEARCH_MAX_MOVES] = {0};
     int count = (int)tree->top->count, spare = height - count;
     for (int i = 0; i < count; i++)
         moves[i] = branch_child_of_rank(tree, 0, i);

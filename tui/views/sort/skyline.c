@@ -50,7 +50,7 @@ static void draw_column(Canvas canvas, const SortPicture *picture, int x) {
               : mixed     ? COLOR_PIVOT
                           : sort_ink(rising >= 0.5);
     Ink deepest = chosen || !frame->k ? COLOR_SURFACE
-                  : mixed             ? color_ramp(0.1)
+                  : mixed             ? color_ramp(0.18)
                                       : sort_shade(canvas, rising >= 0.5, 0);
     bool shaded = !panes_tinted(canvas) || canvas.surface->ascii;
     double reach = 0;
