@@ -119,7 +119,7 @@ Session *session_start(const Options *options, const Algorithm *algorithm, const
                                  .other = &session->search,
                                  .tile = options->tile,
                                  .reverse = options->reverse}};
-    pthread_t thread;
+    pthread_t thread = 0;
     threads_at_work++;
     int error = session->descriptor < 0 || !session->name
                     ? errno

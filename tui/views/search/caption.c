@@ -64,7 +64,10 @@ static void describe_result(const SearchTree *tree, Caption *caption) {
     Phrase share = savings_share(summary);
     bool proof = reaches_end(summary) && summary->confidence == 100;
     SAY(caption->step, "%s: %s is best, %s %s for %s. That took %s where minimax takes %s",
-        proof ? "Solved" : words("Depth %d is done", (int)summary->depth).text,
+        proof ? "Solved"
+              : words("Depth %d is done%s", (int)summary->depth,
+                      summary->confidence < 100 ? ", pruning on guesses" : "")
+                    .text,
         branch_name(tree, (int)summary->best).text, proof ? "and ends at" : "judged at",
         branch_signed(tree->top->lower).text, mover_of(tree), positions(summary->nodes).text,
         savings_minimax(summary, summary->minimax).text);
@@ -311,7 +314,7 @@ void search_describe(const SearchPicture *picture, bool started, bool roomy, Cap
     if (count_new_nodes(picture) > 0)
         SAY(caption->tally, "%s more seen", text_count(count_new_nodes(picture)).text);
     else
-        SAY(caption->tally, "%s seen in all", text_count(summary->nodes).text);
+        SAY(caption->tally, "%s seen in all", text_count(summary->all_nodes).text);
     describe_step(picture, started, caption);
     if (picture->cursor)
         describe_cursor(picture, roomy, caption);
