@@ -16,12 +16,12 @@ enum {
     COLOR_MUTED,
     COLOR_TEXT,
     COLOR_BRIGHT,
-    COLOR_ACCENT,  /* cyan: keys, focus, progress */
-    COLOR_CHANGED, /* orange: what this launch changed */
-    COLOR_ACTIVE,  /* blue: what this launch works on */
-    COLOR_PIVOT,   /* violet: what it reads from */
-    COLOR_CURSOR,  /* the cursor, and what it selects elsewhere */
-    COLOR_GOOD,    /* green: settled, proved, found. Never the only contrast to COLOR_BAD. */
+    COLOR_ACCENT,      /* cyan: keys, focus, progress */
+    COLOR_CHANGED,     /* orange: what this launch changed */
+    COLOR_ACTIVE,      /* blue: what this launch works on */
+    COLOR_PIVOT,       /* violet: what it reads from */
+    COLOR_CURSOR,      /* the cursor, and what it selects elsewhere */
+    COLOR_GOOD,        /* green: settled, proved, found. Never the only contrast to COLOR_BAD. */
     COLOR_ACTIVE_TINT, /* backgrounds for bright text, in those three hues */
     COLOR_PIVOT_TINT,
     COLOR_GOOD_TINT,
