@@ -11,6 +11,14 @@
 #define HOST_DEVICE static inline
 #endif
 
+/* For a twin's inner loop, whose instructions are then chosen at run time. */
+/* A clone is picked before ThreadSanitizer starts, which it does not survive. */
+#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
 typedef struct {
     uint32_t x, y, z;
 } Extent;

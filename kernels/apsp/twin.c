@@ -9,12 +9,6 @@
 enum { BAND = 16, LEGS_A_PASS = 8, THREADS_FROM_VERTICES = 512 };
 #define CHUNK ((int)(1024 / sizeof(Length)))
 #define INLINE static inline __attribute__((always_inline))
-/* A clone is picked before ThreadSanitizer starts, which it does not survive. */
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-#define VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define VECTORISED
-#endif
 
 typedef struct {
     uint32_t first, end;
