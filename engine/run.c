@@ -154,6 +154,15 @@ bool run_reserve(Run *run, double device_bytes, double host_bytes) {
            fits(run, host_bytes, device_free_host_memory(), "memory", "what is free is only");
 }
 
+/* Fresh pages cost more than filling them, so a large allocation is shared among threads. */
+static void *fill_host(char *memory, int byte, size_t bytes) {
+    enum { PIECE = 2 << 20 };
+#pragma omp parallel for if (bytes > 4 * (size_t)PIECE)
+    for (size_t at = 0; at < bytes; at += PIECE)
+        memset(memory + at, byte, bytes - at < PIECE ? bytes - at : PIECE);
+    return memory;
+}
+
 static void *allocate(Run *run, size_t bytes, bool on_gpu) {
     if (!require(run, run->allocation_count < MAX_ALLOCATIONS, "a run has too many allocations"))
         return NULL;
@@ -162,7 +171,7 @@ static void *allocate(Run *run, size_t bytes, bool on_gpu) {
     if (memory)
         run->allocations[run->allocation_count++] = (Allocation){memory, bytes, on_gpu};
     if (!on_gpu)
-        return have_memory(run, memory) && memory ? memset(memory, 0, bytes) : NULL;
+        return have_memory(run, memory) && memory ? fill_host(memory, 0, bytes) : NULL;
     gpu_did(run, memory && gpu_fill(memory, 0, bytes));
     run->report.transfer_seconds += omp_get_wtime() - start;
     return run->ok ? memory : NULL;
@@ -349,7 +358,8 @@ bool run_download(Run *run, void *to, const void *from, size_t bytes) {
 bool run_fill(Run *run, void *memory, int byte, size_t bytes) {
     if (!run->ok)
         return false;
-    return run->gpu ? gpu_did(run, gpu_fill(memory, byte, bytes)) : !!memset(memory, byte, bytes);
+    return run->gpu ? gpu_did(run, gpu_fill(memory, byte, bytes))
+                    : !!fill_host(memory, byte, bytes);
 }
 
 void run_swap(Run *run, const void *one, const void *other) {
