@@ -9,7 +9,7 @@
 
 int selectivity_confidence(int selectivity) {
     /* How much of a normal distribution lies within the margins of selective_margin. */
-    static const int percent[] = {73, 87, 95, 100};
+    static const int percent[] = {45, 73, 87, 100};
     return percent[selectivity];
 }
 

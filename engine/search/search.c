@@ -72,11 +72,13 @@ static int plan_passes(const Inquiry *inquiry, Pass *passes) {
     if (goal < empties)
         return count;
     int rehearse = rounds && !anytime ? (int)searcher->steering.rehearse
-                   : rounds           ? SELECTIVE_EMPTIES + 8
+                   : rounds           ? SELECTIVE_EMPTIES + 9
                                       : SELECTIVE_EMPTIES;
     if (!plain && empties >= rehearse)
         passes[count++] = (Pass){empties, SELECTIVITY_BOLD};
-    if (!plain && empties >= rehearse + 6)
+    if (!plain && empties >= rehearse + 8)
+        passes[count++] = (Pass){empties, SELECTIVITY_USUAL};
+    if (!plain && empties >= rehearse + 14)
         passes[count++] = (Pass){empties, SELECTIVITY_WARY};
     passes[count++] = (Pass){empties, SELECTIVITY_NONE};
     return count;

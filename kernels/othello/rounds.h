@@ -30,8 +30,8 @@ PORTABLE float node_margin(const Tree *tree, Entry entry, int beta) {
 
 /* Settles a node on its guess alone, if that is far enough from beta for this pass. */
 PORTABLE Entry node_pruned(const Tree *tree, const Setting *setting, Link link, Entry entry,
-                           int seen) {
-    float needed = selective_margin(setting, tree->pass.selectivity, seen, link.depth);
+                           int empties, int seen) {
+    float needed = selective_margin(setting, tree->pass.selectivity, empties, seen, link.depth);
     float margin = node_margin(tree, entry, link.beta);
     if (margin > needed)
         entry.lower = link.beta;
@@ -89,7 +89,7 @@ PORTABLE void rounds_expand_node(const Tree *tree, const Setting *setting, int p
                                             ahead ? setting->area : ceiling, true, entry.guess));
     }
     if (tree->pass.selectivity < SELECTIVITY_NONE && ply > 1 && node_open(entry, link.beta))
-        entry = node_pruned(tree, setting, link, entry, seen);
+        entry = node_pruned(tree, setting, link, entry, setting_empties(setting, cell.board), seen);
     tree->links[node] = link;
     tree->entries[node] = entry;
     tree->odds[node] = node_odds(tree, link, entry, visited);

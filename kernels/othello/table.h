@@ -77,12 +77,16 @@ PORTABLE void table_store(const Table *table, Key key, Entry entry) {
 #endif
 }
 
-/* How many discs a search `deep` plies deep must be expected to miss a bound by, going by one that
- * is `shallow`, to be skipped. The two differ by about 1.6 discs times the root of the plies
- * between them, and the selectivities ask for 1.1, 1.5 and 2 times that. */
-PORTABLE float selective_margin(const Setting *setting, int selectivity, int shallow, int deep) {
-    float deviations = selectivity == SELECTIVITY_BOLD    ? 1.1f
-                       : selectivity == SELECTIVITY_USUAL ? 1.5f
-                                                          : 2.0f;
-    return deviations * 1.6f * sqrtf((float)((deep - shallow) * setting->area) / 64);
+/* By how many discs a search `shallow` plies deep must miss a bound for the one that is `deep` to
+ * be skipped: 0.6, 1.1 or 1.5 times the deviation between the two. That is a curve fitted to 8x8
+ * self-play positions. Between the evaluation and a deep search it grows from 4 discs in the
+ * opening to 11 with 10 squares left. */
+PORTABLE float selective_margin(const Setting *setting, int selectivity, int empties, int shallow,
+                                int deep) {
+    float deviations = selectivity == SELECTIVITY_BOLD    ? 0.6f
+                       : selectivity == SELECTIVITY_USUAL ? 1.1f
+                                                          : 1.5f;
+    float scale = (float)setting->area / 64, late = fmaxf(46 - (float)empties / scale, 0);
+    float unseen = (float)(deep - shallow) / (float)(deep + 2);
+    return deviations * (4 + late * late / 170) * sqrtf(unseen * scale) / (1 + (float)shallow / 16);
 }

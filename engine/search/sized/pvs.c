@@ -120,8 +120,9 @@ static bool settled_by_guess(Worker *worker, Visit *visit) {
     const Setting *setting = &worker->ground.setting;
     int shallow = visit->depth / 4 * 2 + visit->depth % 2;
     shallow -= visit->depth == visit->empties ? 4 : shallow + 2 > visit->depth ? 2 : 0;
-    int margin =
-        (int)(selective_margin(setting, worker->selectivity, shallow, visit->depth) + 0.5f);
+    int margin = (int)(selective_margin(setting, worker->selectivity, visit->empties, shallow,
+                                        visit->depth) +
+                       0.5f);
     int guess = evaluate(setting, visit->board, visit->moves);
     int high = visit->beta + margin, low = visit->alpha - margin;
     if (guess >= visit->beta && high < setting->area &&
