@@ -17,7 +17,6 @@ enum { STARTS = 15, STEPS = 12, TRIANGLE_STEPS = 6, ANIMATED_STEPS = 3, PAUSE_SE
 enum { SEARCH_STEPS = 6 };
 enum { NO_TARGET, MENU_TARGET = 50, SMALL_TARGET = 16, LARGE_TARGET = 100 }; /* milliseconds */
 #define SMALL_GRAPH "geometric:256"
-#define PAUSED_TARGET 1e-3 /* of one processor: the CUDA driver has timers of its own */
 
 typedef struct {
     const char *algorithm, *input;
@@ -104,8 +103,9 @@ static void time_pause(Pty *pty) {
     sleep(PAUSE_SECONDS);
     used += processor_seconds(pty);
     wake_ups += pty_wake_ups(pty);
-    printf("paused for %d s: %.2f ms of processor time, %ld wake-ups   %s\n", PAUSE_SECONDS,
-           used * 1e3, wake_ups, verdict(used <= PAUSED_TARGET * PAUSE_SECONDS));
+    printf("paused for %d s: %ld wake-ups of our threads; %.2f ms of processor time with CUDA's   "
+           "%s\n",
+           PAUSE_SECONDS, wake_ups, used * 1e3, verdict(wake_ups == 0));
 }
 
 /* Returns whether a GPU did the work. */

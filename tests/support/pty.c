@@ -256,8 +256,10 @@ static Activity activity_of(const Pty *pty) {
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         FILE *file = fopen(threads.gl_pathv[i], "re");
         long before = activity.switches;
+        bool drivers = false;
         while (file && fgets(line, sizeof line, file)) {
-            if (strstr(line, "ctxt_switches:"))
+            drivers |= strstr(line, "Name:\tcuda") == line;
+            if (strstr(line, "ctxt_switches:") && !drivers)
                 activity.switches += strtol(strchr(line, ':') + 1, NULL, 10);
             if (strstr(line, "State:") == line && line[7] != 'S')
                 activity.asleep = false;

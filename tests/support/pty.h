@@ -78,7 +78,7 @@ PtyModes pty_modes(Pty *pty);
 /* What the program last asked to be copied, in base 64. */
 const char *pty_clipboard(Pty *pty);
 pid_t pty_process(const Pty *pty);
-/* How often its threads have been run so far. */
+/* How often its threads have been run so far, but for the CUDA driver's, which keep timers. */
 long pty_wake_ups(const Pty *pty);
 
 /* Sends `keys` and waits for the end. Returns the exit status, or 128 + the signal. The screen and
