@@ -95,6 +95,31 @@ bool device_open(DeviceChoice choice, Device *device, Failure *failure) {
     return true;
 }
 
+static void *open_in_background(void *context) {
+    DeviceOpening *opening = context;
+    device_open(opening->choice, &opening->device, &opening->failure);
+    return NULL;
+}
+
+void device_start(DeviceChoice choice, DeviceOpening *opening) {
+    *opening = (DeviceOpening){.choice = choice};
+    opening->running = choice != DEVICE_CPU &&
+                       !pthread_create(&opening->thread, NULL, open_in_background, opening);
+    if (!opening->running)
+        open_in_background(opening);
+}
+
+bool device_await(DeviceOpening *opening, Device *device, Failure *failure) {
+    if (opening->running)
+        pthread_join(opening->thread, NULL);
+    opening->running = false;
+    if (opening->failure.status)
+        return fail(failure, opening->failure.status, "%s", opening->failure.message);
+    /* The number of threads is a setting of the calling thread. */
+    *device = opening->device.gpu ? opening->device : cpu_device();
+    return true;
+}
+
 bool device_open_cards(const Cards *cards, Device *device, Failure *failure) {
     int count, different = 0;
     bool alike = true;

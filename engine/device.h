@@ -1,6 +1,7 @@
 /* What does the work: a GPU or the CPU. Nothing starts CUDA until a GPU is asked for here. */
 #pragma once
 
+#include <pthread.h>
 #include <stddef.h>
 
 #include "engine/failure.h"
@@ -19,6 +20,19 @@ typedef struct Device {
 /* DEVICE_AUTO takes the first card if it is usable, and else the CPU. DEVICE_GPU without one fails
  * with STATUS_SYSTEM and the reason. Starting CUDA can take a second; DEVICE_CPU never does. */
 bool device_open(DeviceChoice choice, Device *device, Failure *failure);
+
+/* device_open on a thread of its own, so that CUDA starts while the input is read. */
+typedef struct {
+    DeviceChoice choice;
+    bool running;
+    pthread_t thread;
+    Device device;
+    Failure failure;
+} DeviceOpening;
+
+void device_start(DeviceChoice choice, DeviceOpening *opening);
+/* Waits for the outcome. Call it at least once, and only from the thread that started it. */
+bool device_await(DeviceOpening *opening, Device *device, Failure *failure);
 
 enum { DEVICE_MAX_CARDS = 8 };
 

@@ -10,6 +10,8 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "engine/device.h"
+
 const char *files_label(const char *path) {
     return strcmp(path, "-") ? path : "standard input";
 }
@@ -41,20 +43,54 @@ static bool check_stream(gzFile stream, const char *label, Failure *failure) {
     }
 }
 
-/* Reads at most `most` bytes, of which about `expected` are there. */
-static bool read_stream(gzFile stream, const char *label, size_t expected, size_t most,
-                        Bytes *bytes, Failure *failure) {
-    for (size_t room = smaller(expected + 4096, most);; room = smaller(2 * room, most)) {
-        char *larger = realloc(bytes->data, room + 1);
-        if (!larger)
-            return fail(failure, STATUS_SYSTEM, "%s: not enough memory to read it", label);
-        bytes->data = larger;
-        bytes->size += gzfread(larger + bytes->size, 1, room - bytes->size, stream);
-        larger[bytes->size] = '\0';
+typedef struct {
+    gzFile stream;
+    const char *label;
+    size_t size; /* on the disk; 0 if unknown */
+    const Progress *progress;
+} Source;
+
+enum { STEP_BYTES = 16 << 20 };
+
+/* The system may grant more than it has, so that is not left to realloc. */
+static bool enlarge(const Source *source, Bytes *bytes, size_t room, Failure *failure) {
+    size_t more = room - bytes->size, there = more > STEP_BYTES ? device_free_host_memory() : more;
+    if (more > there)
+        return fail(failure, STATUS_SYSTEM,
+                    "%s: its text needs %s or more of memory, and %s is free", source->label,
+                    memory_text((double)room).text,
+                    memory_text((double)(there + bytes->size)).text);
+    char *larger = realloc(bytes->data, room + 1);
+    bytes->data = larger ? larger : bytes->data;
+    return larger ||
+           fail(failure, STATUS_SYSTEM, "%s: not enough memory to read it", source->label);
+}
+
+/* False at the end of the stream. */
+static bool fill(const Source *source, Bytes *bytes, size_t room) {
+    for (bool more = true; more && bytes->size < room;) {
+        size_t wanted = smaller(room - bytes->size, STEP_BYTES);
+        size_t got = gzfread(bytes->data + bytes->size, 1, wanted, source->stream);
+        bytes->size += got;
+        more = got == wanted;
+        if (more && source->progress)
+            source->progress->report(
+                source->progress->context,
+                source->size ? (double)gzoffset(source->stream) / (double)source->size : 0);
+    }
+    bytes->data[bytes->size] = '\0';
+    return bytes->size == room;
+}
+
+/* Reads at most `most` bytes. */
+static bool read_stream(const Source *source, size_t most, Bytes *bytes, Failure *failure) {
+    for (size_t room = smaller(source->size + 4096, most);; room = smaller(room + room / 2, most)) {
+        if (!enlarge(source, bytes, room, failure))
+            return false;
+        if (!fill(source, bytes, room))
+            return check_stream(source->stream, source->label, failure);
         if (bytes->size == most)
             return true;
-        if (bytes->size < room)
-            return check_stream(stream, label, failure);
     }
 }
 
@@ -63,7 +99,8 @@ static bool too_big(const char *label, size_t limit, Failure *failure) {
                 (double)limit / (1 << 20));
 }
 
-static bool read_path(const char *path, size_t limit, bool whole, Bytes *bytes, Failure *failure) {
+static bool read_path(const char *path, size_t limit, bool whole, const Progress *progress,
+                      Bytes *bytes, Failure *failure) {
     const char *label = files_label(path);
     *bytes = (Bytes){0};
     int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
@@ -76,9 +113,10 @@ static bool read_path(const char *path, size_t limit, bool whole, Bytes *bytes, 
     }
     struct stat status;
     size_t size = !fstat(descriptor, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
-    bool done = (!whole || size <= limit || too_big(label, limit, failure)) &&
-                read_stream(stream, label, size, limit + whole, bytes, failure) &&
-                (bytes->size <= limit || too_big(label, limit, failure));
+    bool done =
+        (!whole || size <= limit || too_big(label, limit, failure)) &&
+        read_stream(&(Source){stream, label, size, progress}, limit + whole, bytes, failure) &&
+        (bytes->size <= limit || too_big(label, limit, failure));
     gzclose(stream);
     if (!done) {
         free(bytes->data);
@@ -88,11 +126,15 @@ static bool read_path(const char *path, size_t limit, bool whole, Bytes *bytes, 
 }
 
 bool files_read(const char *path, size_t limit, Bytes *bytes, Failure *failure) {
-    return read_path(path, smaller(limit, FILES_MAX_SIZE), true, bytes, failure);
+    return read_path(path, smaller(limit, FILES_MAX_SIZE), true, NULL, bytes, failure);
+}
+
+bool files_read_large(const char *path, const Progress *progress, Bytes *bytes, Failure *failure) {
+    return read_path(path, FILES_MAX_SIZE, true, progress, bytes, failure);
 }
 
 bool files_read_start(const char *path, size_t count, Bytes *bytes, Failure *failure) {
-    return read_path(path, count, false, bytes, failure);
+    return read_path(path, count, false, NULL, bytes, failure);
 }
 
 enum { MAX_UNFINISHED = 16 };

@@ -16,8 +16,18 @@ typedef struct {
 } Bytes;
 
 /* Reads a file, or standard input for "-", inflating it if it is gzipped. More than `limit` bytes,
- * a missing file and a truncated stream are STATUS_INPUT, with the path in the message. */
+ * a missing file and a truncated stream are STATUS_INPUT, with the path in the message. More than
+ * memory holds is STATUS_SYSTEM. */
 bool files_read(const char *path, size_t limit, Bytes *bytes, Failure *failure);
+
+/* Whom to tell how far some work has come, from 0 to 1. */
+typedef struct {
+    void (*report)(void *context, double fraction);
+    void *context;
+} Progress;
+
+/* Like files_read up to FILES_MAX_SIZE. `progress` may be NULL; a pipe's stays at 0. */
+bool files_read_large(const char *path, const Progress *progress, Bytes *bytes, Failure *failure);
 
 /* Like files_read, but stops without complaint after the first `count` bytes. */
 bool files_read_start(const char *path, size_t count, Bytes *bytes, Failure *failure);

@@ -8,9 +8,8 @@
 
 #include <omp.h>
 
-#include "engine/device.h"
-#include "engine/files.h"
 #include "engine/games/game_file.h"
+#include "engine/read_host.h"
 #include "graphs/decimal.h"
 #include "graphs/generate.h"
 #include "graphs/samples.h"
@@ -74,14 +73,16 @@ typedef struct {
     const InputOptions *options;
     Input *input;
     ReadReport report;
+    Hosting hosting;
+    GraphOptions graph; /* those of `options`, with the host */
     Failure *failure;
 } Opening;
 
 static bool parse(Opening *opening, const char *text, size_t size) {
     bool done = opening->kind == INPUT_GRAPH
-                    ? graph_read(text, size, opening->name, &opening->options->graph,
-                                 &opening->input->graph, &opening->report)
-                    : numbers_read(text, size, opening->options->number_type,
+                    ? graph_read(text, size, opening->name, &opening->graph, &opening->input->graph,
+                                 &opening->report)
+                    : numbers_read(text, size, opening->options->number_type, opening->graph.host,
                                    &opening->input->numbers, &opening->report);
     return done || pass_on_error(files_label(opening->name), &opening->report, opening->failure);
 }
@@ -114,10 +115,10 @@ static void find_coordinates(Opening *opening) {
 }
 
 static bool open_file(Opening *opening) {
-    Bytes bytes;
-    bool done = files_read(opening->name, FILES_MAX_SIZE, &bytes, opening->failure) &&
-                parse(opening, bytes.data, bytes.size);
-    free(bytes.data);
+    Text *text = &opening->hosting.text;
+    bool done = text_open(opening->name, opening->options->progress, text, opening->failure) &&
+                parse(opening, text->bytes.data, text->bytes.size);
+    text_close(text);
     if (done && opening->kind == INPUT_GRAPH && !opening->input->graph.names &&
         !opening->options->no_coordinates)
         find_coordinates(opening);
@@ -151,7 +152,7 @@ static bool open_generator(Opening *opening, const Generator *generator) {
                     memory_text(needed).text, memory_text(room).text);
     bool done =
         opening->kind == INPUT_GRAPH
-            ? generate_graph(generator, (uint32_t)size, options->seed, &options->graph,
+            ? generate_graph(generator, (uint32_t)size, options->seed, &opening->graph,
                              &opening->input->graph, &opening->report)
             : generate_numbers(generator, (uint32_t)size, options->seed, options->number_type,
                                &opening->input->numbers, &opening->report);
@@ -172,7 +173,11 @@ static bool open_any(Opening *opening) {
 static bool open_input(const char *name, InputKind kind, const InputOptions *options, Input *input,
                        Failure *failure) {
     double start = omp_get_wtime();
-    Opening opening = {name, kind, options, input, .failure = failure};
+    Opening opening = {name, kind, options, input, .graph = options->graph, .failure = failure};
+    opening.hosting =
+        (Hosting){files_label(name), options->device, options->progress, .failure = failure};
+    ReadHost host = read_host(&opening.hosting);
+    opening.graph.host = &host;
     *input = (Input){0};
     snprintf(input->title, sizeof input->title, "%s", basename(files_label(name)));
     if (!open_any(&opening)) {

@@ -1,7 +1,8 @@
 /* Opens what a person names as an input: a file, "-", a built-in sample or a seeded generator. */
 #pragma once
 
-#include "engine/failure.h"
+#include "engine/device.h"
+#include "engine/files.h"
 #include "graphs/numbers.h"
 #include "graphs/read.h"
 
@@ -12,7 +13,9 @@ typedef struct {
     GraphOptions graph;
     NumberType number_type;
     uint64_t seed;
-    bool no_coordinates; /* nothing will be drawn, so a .co file need not be read */
+    bool no_coordinates;      /* nothing will be drawn, so a .co file need not be read */
+    DeviceOpening *device;    /* if it is a GPU, a large graph is built there; or NULL */
+    const Progress *progress; /* or NULL */
 } InputOptions;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #include "graphs/builder.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "graphs/edges.h"
@@ -9,10 +10,19 @@
 /* Far enough below WEIGHT_MAX_SUM to cover both the estimate of a sum and its rounding. */
 static const double SUM_LIMIT = 1e18;
 
+bool builder_reserve(Builder *builder, size_t edges) {
+    const ReadHost *host = builder->options->host;
+    return !host || edges < MANY_EDGES ||
+           host->has_room(host->context, (double)edges * EDGE_BYTES) ||
+           report_no_memory(builder->report);
+}
+
 /* Ids are names, so a slip makes a new vertex. These are the likely ones. */
 static void inspect_new_name(Builder *builder, Slice name, size_t line) {
-    if (!slice_whole(name, &(uint64_t){0}) && !builder->words++)
-        builder->first_word = name, builder->first_word_line = line;
+    if (!slice_whole(name, &(uint64_t){0}) && !builder->words++) {
+        snprintf(builder->first_word, sizeof builder->first_word, "%.*s", SLICE_QUOTE(name));
+        builder->first_word_line = line;
+    }
     if (!builder->names.alike || builder->alike_noted)
         return;
     builder->alike_noted = true;
@@ -88,14 +98,17 @@ static Decimal weight_at(const Builder *builder, size_t edge) {
 /* The most that a path or forest could weigh, and the decimal places that keep every digit. */
 static double measure_weights(const Builder *builder, int *places) {
     double sum = 0, largest = 0;
-    *places = 0;
-    for (size_t edge = 0; edge < builder->graph.edge_count; edge++) {
+    int most = 0;
+    size_t count = builder->graph.edge_count;
+#pragma omp parallel for reduction(+ : sum) reduction(max : largest, most) if (count >= MANY_EDGES)
+    for (size_t edge = 0; edge < count; edge++) {
         Decimal weight = weight_at(builder, edge);
-        double size = fabs(decimal_estimate(weight));
+        double size = fabs(weight.exponent ? decimal_estimate(weight) : (double)weight.digits);
         sum += size;
         largest = size > largest ? size : largest;
-        *places = -weight.exponent > *places ? -weight.exponent : *places;
+        most = -weight.exponent > most ? -weight.exponent : most;
     }
+    *places = most;
     return fmin(sum, largest * builder->graph.vertex_count);
 }
 
@@ -109,12 +122,15 @@ static bool scale_weights(Builder *builder) {
     graph->scale = places < WEIGHT_MAX_SCALE ? places : WEIGHT_MAX_SCALE;
     while (heaviest * exp10(graph->scale) > SUM_LIMIT)
         graph->scale--;
-    size_t vanished = 0;
-    for (size_t edge = 0; builder->exponents && edge < graph->edge_count; edge++) {
+    size_t vanished = 0, count = builder->exponents ? graph->edge_count : 0;
+#pragma omp parallel for reduction(+ : vanished) if (count >= MANY_EDGES)
+    for (size_t edge = 0; edge < count; edge++) {
         Decimal weight = weight_at(builder, edge);
         graph->weight[edge] = decimal_units(weight, graph->scale);
         vanished += weight.digits && !graph->weight[edge];
     }
+    free(builder->exponents);
+    builder->exponents = NULL;
     if (graph->scale < places || builder->inexact)
         report_note(builder->report,
                     "weights are rounded to %d decimal places, so that sums stay exact",
@@ -125,41 +141,58 @@ static bool scale_weights(Builder *builder) {
     return true;
 }
 
+static bool merge_edges(Builder *builder) {
+    Graph *graph = &builder->graph;
+    const ReadHost *host = builder->options->host;
+    bool keep_last = builder->options->duplicates == DUPLICATES_LAST;
+    bool done = edges_merge_sorted(graph, keep_last);
+    if (!done && host && !host->merge(host->context, graph, keep_last, &done))
+        return false;
+    return done ||
+           (builder_reserve(builder, graph->edge_count) && edges_merge(graph, graph, keep_last));
+}
+
 static bool set_loops_aside(Graph *graph) {
-    size_t negative = 0, kept = 0;
-    for (size_t edge = 0; edge < graph->edge_count; edge++)
-        negative += graph->from[edge] == graph->to[edge] && graph->weight[edge] < 0;
-    graph->negative_loop_vertex = calloc(negative + 1, sizeof *graph->negative_loop_vertex);
-    graph->negative_loop_weight = calloc(negative + 1, sizeof *graph->negative_loop_weight);
+    size_t loops = 0, backward = 0, count = graph->edge_count;
+#pragma omp parallel for simd reduction(+ : loops, backward) if (parallel : count >= MANY_EDGES)
+    for (size_t edge = 0; edge < count; edge++) {
+        loops += graph->from[edge] == graph->to[edge];
+        backward += graph->from[edge] > graph->to[edge];
+    }
+    graph->forward = !backward;
+    graph->negative_loop_vertex = calloc(loops + 1, sizeof *graph->negative_loop_vertex);
+    graph->negative_loop_weight = calloc(loops + 1, sizeof *graph->negative_loop_weight);
     if (!graph->negative_loop_vertex || !graph->negative_loop_weight)
         return false;
-    for (size_t edge = 0; edge < graph->edge_count; edge++) {
-        if (graph->from[edge] != graph->to[edge]) {
-            graph->from[kept] = graph->from[edge];
-            graph->to[kept] = graph->to[edge];
-            graph->weight[kept++] = graph->weight[edge];
-        } else if (graph->weight[edge] < 0) {
+    size_t kept = 0, start = 0; /* of the edges since the last loop */
+    for (size_t edge = 0; start - kept < loops; edge++) {
+        if (graph->from[edge] != graph->to[edge])
+            continue;
+        if (graph->weight[edge] < 0) {
             graph->negative_loop_vertex[graph->negative_loop_count] = graph->from[edge];
             graph->negative_loop_weight[graph->negative_loop_count++] = graph->weight[edge];
         }
+        edges_move(graph, kept, start, edge - start);
+        kept += edge - start;
+        start = edge + 1;
     }
-    graph->edge_count = kept;
-    return edges_resize(graph, kept);
+    edges_move(graph, kept, start, count - start);
+    graph->edge_count = count - loops;
+    return edges_resize(graph, graph->edge_count);
 }
 
 bool builder_finish(Builder *builder, Graph *graph) {
     Graph *draft = &builder->graph;
     if (!draft->vertex_count)
         return report_error(builder->report, 0, "it holds no vertices");
+    bool interned = builder->names.slots;
     names_free(&builder->names);
     if (builder->words && builder->words <= draft->vertex_count / 2)
-        report_note(builder->report, "'%.*s' on line %zu is taken as a vertex, among numbers",
-                    SLICE_QUOTE(builder->first_word), builder->first_word_line);
+        report_note(builder->report, "'%s' on line %zu is taken as a vertex, among numbers",
+                    builder->first_word, builder->first_word_line);
     if (!scale_weights(builder))
         return false;
-    if ((draft->names && !names_order(draft)) ||
-        !edges_merge(draft, builder->options->duplicates == DUPLICATES_LAST) ||
-        !set_loops_aside(draft))
+    if ((interned && !names_order(draft)) || !merge_edges(builder) || !set_loops_aside(draft))
         return report_no_memory(builder->report);
     draft->weighted &= !builder->options->weights_unused;
     *graph = *draft;

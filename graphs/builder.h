@@ -19,11 +19,14 @@ typedef struct {
     NameIndex names;
     bool alike_noted;
     uint32_t words; /* names that are not whole numbers */
-    Slice first_word;
+    char first_word[41];
     size_t first_word_line;
 } Builder;
 
 /* On failure these fill in the report. */
+
+/* Asks the host, if there is one, whether there is memory for so many more edges. */
+bool builder_reserve(Builder *builder, size_t edges);
 bool builder_vertex(Builder *builder, Slice name, size_t line, uint32_t *vertex);
 bool builder_arc(Builder *builder, uint32_t from, uint32_t to, Decimal weight);
 /* An edge that goes both ways: two arcs if the graph is directed. */

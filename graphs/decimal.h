@@ -4,6 +4,10 @@
 #include "graphs/scan.h"
 
 enum { DECIMAL_MAX_DIGITS = 18, DECIMAL_MAX_EXPONENT = 400 };
+/* So many always survive a trip through a double. */
+enum { DECIMAL_DOUBLE_DIGITS = 15 };
+
+extern const int64_t decimal_powers[DECIMAL_MAX_DIGITS + 1];
 
 /* digits * 10^exponent. A whole number of up to 18 digits has exponent 0, and the digits of a
  * fraction do not end in a zero. */

@@ -13,10 +13,15 @@ struct Generation {
     uint32_t size;
     uint64_t random;
     Builder builder;
-    bool whole; /* whether numbers must be */
+    bool whole;   /* whether numbers must be */
+    double edges; /* about how many there will be */
 };
 
 static bool add_arc(Generation *generation, uint32_t from, uint32_t to) {
+    const ReadHost *host = generation->builder.options->host;
+    size_t made = generation->builder.graph.edge_count;
+    if (host && made % MANY_EDGES == 0)
+        host->progress(host->context, (double)made / generation->edges);
     uint32_t heaviest = generation->builder.graph.vertex_count <= SMALL ? 9 : 1000;
     Decimal weight = {.digits = 1 + random_below(&generation->random, heaviest)};
     return builder_arc(&generation->builder, from, to, weight);
@@ -190,7 +195,8 @@ double generator_bytes(const Generator *generator, uint32_t size) {
 
 bool generate_graph(const Generator *generator, uint32_t size, uint64_t seed,
                     const GraphOptions *options, Graph *graph, ReadReport *report) {
-    Generation generation = {size, seed, .builder = {options, report, .graph.weighted = true}};
+    Generation generation = {size, seed, .builder = {options, report, .graph.weighted = true},
+                             .edges = generator->edge_estimate(size)};
     builder_direction(&generation.builder, false);
     bool done = generator->make_graph(&generation) && builder_finish(&generation.builder, graph);
     builder_free(&generation.builder);

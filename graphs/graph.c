@@ -9,6 +9,8 @@
 #include "graphs/scan.h"
 
 void graph_free(Graph *graph) {
+    if (graph->borrowed)
+        *graph = (Graph){0};
     free(graph->from);
     free(graph->to);
     free(graph->weight);
@@ -48,21 +50,24 @@ bool graph_find(const Graph *graph, const char *name, uint32_t *vertex) {
     return similar == 1;
 }
 
+Graph graph_undirected_outline(const Graph *graph) {
+    return (Graph){.vertex_count = graph->vertex_count,
+                   .scale = graph->scale,
+                   .weighted = graph->weighted,
+                   .forward = true,
+                   .first_id = graph->first_id};
+}
+
 bool graph_undirected(const Graph *graph, Graph *simple) {
-    size_t count = graph->edge_count;
-    *simple = (Graph){.vertex_count = graph->vertex_count,
-                      .edge_count = count,
-                      .scale = graph->scale,
-                      .weighted = graph->weighted,
-                      .first_id = graph->first_id};
-    bool enough = edges_resize(simple, count);
-    if (enough && count) {
-        memcpy(simple->from, graph->from, count * sizeof *graph->from);
-        memcpy(simple->to, graph->to, count * sizeof *graph->to);
-        memcpy(simple->weight, graph->weight, count * sizeof *graph->weight);
-        enough = edges_merge(simple, false);
+    *simple = graph_undirected_outline(graph);
+    if (graph->forward) {
+        simple->borrowed = true;
+        simple->edge_count = graph->edge_count;
+        simple->from = graph->from, simple->to = graph->to, simple->weight = graph->weight;
+        return true;
     }
-    if (!enough)
-        graph_free(simple);
-    return enough;
+    if (edges_merge(simple, graph, false))
+        return true;
+    graph_free(simple);
+    return false;
 }

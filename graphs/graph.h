@@ -14,7 +14,7 @@ enum { GRAPH_MAX_VERTICES = 1 << 28, GRAPH_MAX_EDGES = 1 << 30, GRAPH_MAX_NAME =
  *
  * Weights are exact: edge e weighs weight[e] / 10^scale. The magnitudes of any `vertex_count`
  * different edges add up to at most WEIGHT_MAX_SUM, so no simple path or forest overflows. */
-typedef struct {
+typedef struct Graph {
     uint32_t vertex_count;
     size_t edge_count;
     uint32_t *from, *to;
@@ -22,6 +22,8 @@ typedef struct {
     int scale;
     bool directed;
     bool weighted; /* whether the input gave weights */
+    bool forward;  /* if set, from < to in every edge, so that none runs against another */
+    bool borrowed; /* its arrays are another graph's */
 
     /* Loops are not edges, but a negative one is a negative cycle. These are kept, by vertex. */
     uint32_t negative_loop_count;
@@ -53,6 +55,9 @@ const char *graph_name(const Graph *graph, uint32_t vertex, GraphName *room);
 bool graph_find(const Graph *graph, const char *name, uint32_t *vertex);
 
 /* Makes `simple` the undirected form of `graph`: the same vertices, with each joined pair once, at
- * its lightest. It has edges alone, so ask `graph` for names and coordinates. An undirected graph
- * is already in this form and needs no copy. False if memory ran out. The caller frees `simple`. */
+ * its lightest. It has edges alone, so ask `graph` for names and coordinates, and it may borrow
+ * them from `graph`. An undirected graph is already in this form. False if memory ran out. The
+ * caller frees `simple`. */
 bool graph_undirected(const Graph *graph, Graph *simple);
+/* All of that but the edges. */
+Graph graph_undirected_outline(const Graph *graph);

@@ -1,6 +1,7 @@
 /* Hashes vertex names, and orders them when they are numbers. */
 #include "graphs/names.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -120,4 +121,77 @@ bool names_order(Graph *graph) {
     free(numbered);
     free(rank);
     return enough;
+}
+
+/* A bit for each id that occurs, and how many are set before each word of them. */
+typedef struct {
+    uint64_t *bits;
+    uint32_t *before;
+    size_t words;
+} IdSet;
+
+static void include_id(IdSet *set, uint32_t id) {
+    uint64_t *word = &set->bits[id / 64], bit = (uint64_t)1 << id % 64;
+    if (!(__atomic_load_n(word, __ATOMIC_RELAXED) & bit))
+        __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
+}
+
+static uint32_t rank_of(const IdSet *set, uint32_t id) {
+    uint64_t lower = set->bits[id / 64] & (((uint64_t)1 << id % 64) - 1);
+    return set->before[id / 64] + (uint32_t)__builtin_popcountll(lower);
+}
+
+static size_t collect_ids(const Graph *graph, IdSet *set) {
+#pragma omp parallel for if (graph->edge_count >= MANY_EDGES)
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        include_id(set, graph->from[edge]);
+        include_id(set, graph->to[edge]);
+    }
+    size_t count = 0;
+    for (size_t word = 0; word < set->words; word++)
+        if (set->bits[word]) {
+            set->before[word] = (uint32_t)count;
+            count += (size_t)__builtin_popcountll(set->bits[word]);
+        }
+    return count;
+}
+
+/* Each name ends at the end of a field of `width` bytes. */
+static void spell_ids(Graph *graph, const IdSet *set, size_t width) {
+#pragma omp parallel for if (graph->edge_count >= MANY_EDGES)
+    for (size_t word = 0; word < set->words; word++) {
+        size_t vertex = set->before[word];
+        for (uint64_t bits = set->bits[word]; bits; bits &= bits - 1, vertex++) {
+            size_t id = 64 * word + (size_t)__builtin_ctzll(bits), at = (vertex + 1) * width - 1;
+            do
+                graph->names[--at] = (char)('0' + id % 10);
+            while (id /= 10);
+            graph->name_start[vertex] = at;
+        }
+    }
+}
+
+bool names_from_ids(Graph *graph, uint32_t largest) {
+    enum { SPARE_WORDS = 1 << 14 };
+    IdSet set = {.words = largest / 64 + 1};
+    if (set.words > graph->edge_count + SPARE_WORDS)
+        return false;
+    set.bits = calloc(set.words, sizeof *set.bits);
+    set.before = calloc(set.words, sizeof *set.before);
+    size_t count = set.bits && set.before ? collect_ids(graph, &set) : 0;
+    size_t width = (size_t)snprintf(NULL, 0, "%u", largest) + 1;
+    bool done = count && count <= GRAPH_MAX_VERTICES && (graph->names = calloc(count, width)) &&
+                (graph->name_start = calloc(count, sizeof *graph->name_start));
+    if (done) {
+        graph->vertex_count = (uint32_t)count;
+        spell_ids(graph, &set, width);
+#pragma omp parallel for if (graph->edge_count >= MANY_EDGES)
+        for (size_t edge = 0; edge < graph->edge_count; edge++) {
+            graph->from[edge] = rank_of(&set, graph->from[edge]);
+            graph->to[edge] = rank_of(&set, graph->to[edge]);
+        }
+    }
+    free(set.bits);
+    free(set.before);
+    return done;
 }

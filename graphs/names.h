@@ -19,3 +19,7 @@ void names_free(NameIndex *index);
 /* If every name is a whole number, renumbers the vertices in that order. False if memory ran out.
  */
 bool names_order(Graph *graph);
+
+/* For a graph without vertices whose edges hold ids up to `largest`: the ids that occur become its
+ * vertices, in order. False if they lie too thinly for a table of bits, or if memory ran out. */
+bool names_from_ids(Graph *graph, uint32_t largest);

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "graphs/host.h"
 #include "graphs/report.h"
 
 typedef enum { NUMBER_AUTO, NUMBER_F32, NUMBER_F64, NUMBER_I32, NUMBER_I64 } NumberType;
@@ -21,8 +22,8 @@ void numbers_free(Numbers *numbers);
 
 /* Reads numbers separated by white space, commas or semicolons; `text` is as for graph_read.
  * NUMBER_AUTO picks the first of i32, i64, f32 and f64 that keeps every value as it was written. */
-bool numbers_read(const char *text, size_t size, NumberType type, Numbers *numbers,
-                  ReadReport *report);
+bool numbers_read(const char *text, size_t size, NumberType type, const ReadHost *host,
+                  Numbers *numbers, ReadReport *report);
 
 typedef struct {
     char text[32];

@@ -2,6 +2,7 @@
 #include "graphs/read.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "graphs/formats/parser.h"
@@ -113,17 +114,26 @@ static bool refuse_format(Parser *parser, const Format *format) {
                         format ? format->title : parser->options->format, known);
 }
 
+static bool parse(Parser *parser, const char *file_name) {
+    const Format *format = choose_format(parser, file_name);
+    if (!format || !format->read)
+        return refuse_format(parser, format);
+    return builder_reserve(&parser->builder, parser->pieces.lines) && format->read(parser) &&
+           parser_check_marks(parser);
+}
+
 bool graph_read(const char *text, size_t size, const char *file_name, const GraphOptions *options,
                 Graph *graph, ReadReport *report) {
+    const ReadHost *host = options->host;
     Parser parser = {
         .builder = {.options = options, .report = report}, .options = options, .report = report};
-    if (!scan_open(text, size, &parser.scanner, report))
-        return false;
-    const Format *format = choose_format(&parser, file_name);
-    if (!format || !format->read)
-        return refuse_format(&parser, format);
-    bool done = format->read(&parser) && parser_check_marks(&parser) &&
-                builder_finish(&parser.builder, graph);
+    bool done =
+        pieces_open((Slice){text, text + size}, host, &parser.pieces, &parser.scanner, report) &&
+        parse(&parser, file_name);
+    free(parser.pieces.pieces);
+    if (host)
+        host->finished(host->context);
+    done = done && builder_finish(&parser.builder, graph);
     builder_free(&parser.builder);
     return done;
 }

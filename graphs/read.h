@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graphs/graph.h"
+#include "graphs/host.h"
 #include "graphs/report.h"
 
 typedef enum { DIRECTION_AUTO, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } Direction;
@@ -17,6 +18,8 @@ typedef struct {
     bool direction_matters; /* for shortest paths: do not assume that a graph with a negative
  weight is undirected */
     bool weights_unused;    /* for triangles: weights of any size will do, and all become 1 */
+    bool careful; /* go line by line even through plain rows: slower, with the same outcome */
+    const ReadHost *host;
 } GraphOptions;
 
 /* `text` holds `size` inflated bytes and then a NUL. `file_name` breaks ties by its extension. The

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+enum { LINES_BETWEEN_REPORTS = 1 << 16 };
+
 Slice slice_of(const char *text) {
     return (Slice){text, text + strlen(text)};
 }
@@ -76,7 +78,7 @@ bool scan_open(const char *text, size_t size, Scanner *scanner, ReadReport *repo
         return report_error(report, 0, "it is binary data, not text");
     if (slice_starts(all, "\xef\xbb\xbf"))
         all.start += 3;
-    *scanner = (Scanner){all, 0};
+    *scanner = (Scanner){.rest = all};
     return true;
 }
 
@@ -90,7 +92,8 @@ bool scan_line(Scanner *scanner, Slice *line) {
     if (at < end)
         at += at + 1 < end && at[0] == '\r' && at[1] == '\n' ? 2 : 1;
     scanner->rest.start = at;
-    scanner->line++;
+    if (++scanner->line % LINES_BETWEEN_REPORTS == 0 && scanner->host)
+        scanner->host->reached(scanner->host->context, at);
     return true;
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "graphs/host.h"
 #include "graphs/report.h"
 
 typedef struct {
@@ -43,7 +44,8 @@ size_t slice_words(Slice line, Slice *words, size_t room);
 /* A copy of a scanner remembers a place. */
 typedef struct {
     Slice rest;
-    size_t line; /* the number of the line last taken */
+    size_t line;          /* the number of the line last taken */
+    const ReadHost *host; /* to tell how far it has come; or NULL */
 } Scanner;
 
 /* Drops a byte order mark, and refuses what is not text. */

@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "engine/files.h"
 #include "tui/cli/help.h"
@@ -15,11 +16,21 @@ static void end_by_signal(int number) {
     raise(number);
 }
 
+/* A large input is mapped, and this is how the system says that a part of it is gone. */
+static void end_by_lost_page(int number) {
+    static const char message[] = "warpwalk: a file was cut short or failed while it was read\n";
+    (void)number;
+    files_remove_unfinished(); // NOLINT(bugprone-signal-handler): it only calls unlink
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(STATUS_SYSTEM);
+}
+
 static void clean_up_on_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         if (signal(numbers[i], end_by_signal) == SIG_IGN)
             signal(numbers[i], SIG_IGN);
+    signal(SIGBUS, end_by_lost_page);
     signal(SIGXFSZ, SIG_IGN); /* so that a file past its limit is a write error */
 }
 

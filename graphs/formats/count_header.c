@@ -49,6 +49,16 @@ static void survey_id(Candidate *candidate, Slice word, size_t line) {
         candidate->last_line = line;
 }
 
+static void survey_bulk(Candidate *candidate, const BulkTally *tally) {
+    candidate->row_count = tally->rows;
+    candidate->triples = tally->weighted_rows;
+    candidate->pairs = tally->rows - tally->weighted_rows;
+    candidate->largest = tally->largest;
+    candidate->zero_line = tally->zero_line;
+    candidate->last_line = tally->sought_lines[0];
+    candidate->edges_is_id = tally->sought_lines[1];
+}
+
 static void survey_rows(Candidate *candidate, const RowShape *shape) {
     Row row;
     for (Scanner scanner = candidate->rows; rows_next(&scanner, shape, &row);) {
@@ -126,13 +136,13 @@ static bool accept(Parser *parser, const Candidate *candidate, Counts *counts) {
                 candidate->edges, candidate->edges == 1 ? "" : "s");
     if (candidate->named)
         graph->vertex_count = 0;
-    *counts = (Counts){true, !candidate->named, !candidate->two_lines && candidate->triples,
-                       candidate->vertices, candidate->line};
+    *counts = (Counts){true, !candidate->named,   !candidate->two_lines && candidate->triples,
+                       true, candidate->vertices, candidate->line};
     parser->scanner = candidate->rows;
     return true;
 }
 
-bool count_header_read(Parser *parser, const RowShape *shape, Counts *counts) {
+bool count_header_read(Parser *parser, const RowShape *shape, Counts *counts, Bulk *bulk) {
     Candidate candidate;
     *counts = (Counts){0};
     if (parser->options->header == HEADER_NO)
@@ -141,7 +151,12 @@ bool count_header_read(Parser *parser, const RowShape *shape, Counts *counts) {
         return parser->options->header != HEADER_YES ||
                report_error(parser->report, 0,
                             "--header yes was given, but it does not start with two counts");
-    survey_rows(&candidate, shape);
+    counts->surveyed = true;
+    if (rows_read_bulk(parser, candidate.rows, shape,
+                       (uint64_t[]){candidate.vertices, candidate.edges}, bulk))
+        survey_bulk(&candidate, &bulk->tally);
+    else
+        survey_rows(&candidate, shape);
     bool present;
     return judge(parser, &candidate, &present) && (!present || accept(parser, &candidate, counts));
 }

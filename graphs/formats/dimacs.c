@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "graphs/formats/parser.h"
+#include "graphs/formats/bulk.h"
 
 static const char COMMENTS[] = "cC";
 
@@ -30,9 +30,10 @@ bool dimacs_read(Parser *parser) {
     if (!parser_vertex_count(parser, words[2]) || !parser_edge_count(parser, words[3], &declared))
         return false;
     builder_direction(&parser->builder, true);
-    for (; scan_content(&parser->scanner, COMMENTS, &line); found++)
-        if (!read_arc(parser, line))
-            return false;
+    if (!bulk_read_numbered(parser, &(BulkLayout){' ', COMMENTS, .mark = 'a'}, 2, 3, &found))
+        for (; scan_content(&parser->scanner, COMMENTS, &line); found++)
+            if (!read_arc(parser, line))
+                return false;
     return parser_check_count(parser, header_line, "arcs", declared, found);
 }
 

@@ -45,10 +45,9 @@ static bool read_end(Parser *parser, const Counts *counts, Slice word, uint32_t 
                             : builder_vertex(&parser->builder, word, parser->scanner.line, vertex);
 }
 
-/* `negative_line` becomes that of the first negative edge. */
-static bool read_edges(Parser *parser, const RowShape *shape, const Counts *counts,
-                       size_t *negative_line) {
-    size_t bare_line = 0;
+/* Notes in `tally` the first edges with a negative weight and with none. */
+static bool read_rows(Parser *parser, const RowShape *shape, const Counts *counts,
+                      BulkTally *tally) {
     for (Row row; rows_next(&parser->scanner, shape, &row);) {
         uint32_t from, to;
         Decimal weight = UNIT_WEIGHT;
@@ -59,16 +58,37 @@ static bool read_edges(Parser *parser, const RowShape *shape, const Counts *coun
             (slice_length(word) && !parser_weight(parser, word, &weight)) ||
             !builder_arc(&parser->builder, from, to, weight))
             return false;
-        if (weight.digits < 0 && from != to && !*negative_line)
-            *negative_line = row.line;
-        if (!slice_length(word) && from != to && !bare_line)
-            bare_line = row.line;
+        if (weight.digits < 0 && from != to && !tally->negative_line)
+            tally->negative_line = row.line;
+        if (!slice_length(word) && from != to && !tally->bare_line)
+            tally->bare_line = row.line;
     }
-    if (bare_line && parser->builder.graph.weighted && !parser->options->weights_unused)
+    return true;
+}
+
+/* The header's survey has read all the rows but a first one that turned out to be an edge. */
+static bool take_bulk(Parser *parser, const RowShape *shape, const Counts *counts, Bulk *bulk) {
+    bool whole = counts->surveyed
+                     ? bulk->start && (counts->present || bulk_prepend(parser, bulk))
+                     : rows_read_bulk(parser, parser->scanner, shape, (uint64_t[2]){0}, bulk);
+    return whole && bulk_deliver(parser, bulk, counts->numbered);
+}
+
+/* `negative_line` becomes that of the first negative edge. */
+static bool read_edges(Parser *parser, const RowShape *shape, Counts *counts,
+                       size_t *negative_line) {
+    Bulk bulk = {0};
+    bool done =
+        count_header_read(parser, shape, counts, &bulk) &&
+        (take_bulk(parser, shape, counts, &bulk) || read_rows(parser, shape, counts, &bulk.tally));
+    *negative_line = bulk.tally.negative_line;
+    if (done && bulk.tally.bare_line && parser->builder.graph.weighted &&
+        !parser->options->weights_unused)
         report_note(parser->report,
                     "some edges have weights, but those without, as on line %zu, weigh 1",
-                    bare_line);
-    return true;
+                    bulk.tally.bare_line);
+    bulk_free(&bulk);
+    return done;
 }
 
 static bool settle_direction(Parser *parser, Direction stated, const Counts *counts,
@@ -95,8 +115,7 @@ bool edge_list_read(Parser *parser) {
     RowShape shape;
     Counts counts;
     size_t negative_line = 0;
-    if (!rows_open(parser, &shape) || !count_header_read(parser, &shape, &counts) ||
-        !read_edges(parser, &shape, &counts, &negative_line) ||
+    if (!rows_open(parser, &shape) || !read_edges(parser, &shape, &counts, &negative_line) ||
         (counts.present && !parser_check_count(parser, counts.line, "vertices", counts.vertices,
                                                graph->vertex_count)))
         return false;

@@ -1,5 +1,5 @@
 /* Reads Matrix Market files, sparse and dense. */
-#include "graphs/formats/parser.h"
+#include "graphs/formats/bulk.h"
 
 typedef enum { GENERAL, SYMMETRIC, SKEW } Symmetry;
 
@@ -65,10 +65,16 @@ static bool add_entry(Parser *parser, const Matrix *matrix, uint32_t row, uint32
 }
 
 static bool read_sparse(Parser *parser, const Matrix *matrix, uint64_t *found) {
+    int fields = matrix->pattern ? 2 : 3;
+    bool one_each = matrix->symmetry == GENERAL ||
+                    (matrix->symmetry == SYMMETRIC && !parser->builder.graph.directed);
+    if (one_each &&
+        bulk_read_numbered(parser, &(BulkLayout){' ', .comments = "%"}, fields, fields, found))
+        return true;
     for (Slice line, words[3]; scan_content(&parser->scanner, "%", &line); ++*found) {
         uint32_t row, column;
         Decimal value = UNIT_WEIGHT;
-        if (slice_words(line, words, 3) != (matrix->pattern ? 2 : 3))
+        if (slice_words(line, words, 3) != (size_t)fields)
             return parser_error(parser, "the banner calls for 'ROW COLUMN%s', not '%.*s'",
                                 matrix->pattern ? "" : " VALUE", SLICE_QUOTE(line));
         if (!parser_vertex(parser, words[0], &row) || !parser_vertex(parser, words[1], &column) ||

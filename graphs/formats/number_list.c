@@ -249,12 +249,13 @@ static bool fill(Words words, Numbers *numbers, ReadReport *report) {
     return true;
 }
 
-bool numbers_read(const char *text, size_t size, NumberType type, Numbers *numbers,
-                  ReadReport *report) {
+bool numbers_read(const char *text, size_t size, NumberType type, const ReadHost *host,
+                  Numbers *numbers, ReadReport *report) {
     Words words = {.line = {text, text}};
     *numbers = (Numbers){.type = type};
     if (!scan_open(text, size, &words.scanner, report))
         return false;
+    words.scanner.host = host;
     skip_heading(&words, report);
     if (!settle_commas(&words, report) || !survey(words, numbers, report))
         return false;

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "graphs/builder.h"
+#include "graphs/pieces.h"
 
 typedef struct {
     Scanner scanner;
+    Pieces pieces; /* of the whole text */
     Builder builder;
     const GraphOptions *options;
     ReadReport *report;

@@ -62,6 +62,13 @@ bool rows_next(Scanner *scanner, const RowShape *shape, Row *row) {
     return row->count;
 }
 
+bool rows_read_bulk(const Parser *parser, Scanner scanner, const RowShape *shape,
+                    const uint64_t sought[2], Bulk *bulk) {
+    BulkLayout layout = {shape->separator, "#%", .sought = {sought[0], sought[1]}};
+    return shape->column[ROW_FROM] == ROW_FROM && shape->column[ROW_TO] == ROW_TO &&
+           bulk_read(parser, scanner, &layout, bulk);
+}
+
 static bool is_number(Slice field) {
     return decimal_parse(field, &(Decimal){0});
 }

@@ -1,7 +1,7 @@
 /* The rows of an edge list as people save it: its separator, its title and its column names. */
 #pragma once
 
-#include "graphs/formats/parser.h"
+#include "graphs/formats/bulk.h"
 
 enum { ROW_FROM, ROW_TO, ROW_WEIGHT, ROW_FIELDS };
 
@@ -19,6 +19,10 @@ typedef struct {
 
 /* Works out the shape from the first rows, and moves the reader past a title and column names. */
 bool rows_open(Parser *parser, RowShape *shape);
+
+/* Reads the rows from `scanner` on at once, if they are plain. `sought` is as in BulkLayout. */
+bool rows_read_bulk(const Parser *parser, Scanner scanner, const RowShape *shape,
+                    const uint64_t sought[2], Bulk *bulk);
 
 /* Takes the next row that is neither empty nor a comment. */
 bool rows_next(Scanner *scanner, const RowShape *shape, Row *row);

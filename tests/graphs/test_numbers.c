@@ -9,7 +9,7 @@
 static void check_list(NumberType type, const Reading *reading) {
     Numbers numbers;
     ReadReport report = {0};
-    bool done = numbers_read(reading->text, strlen(reading->text), type, &numbers, &report);
+    bool done = numbers_read(reading->text, strlen(reading->text), type, NULL, &numbers, &report);
     char text[200];
     int used = snprintf(text, sizeof text, "%s:", number_type_name(numbers.type));
     for (size_t i = 0; done && i < numbers.count; i++)
@@ -91,7 +91,8 @@ static void text_reads_back_as_the_same_value(void **state) {
         size_t size = number_size(type);
         for (size_t i = 0; i < numbers.count; i++) {
             NumberText text = number_text(type, numbers.values, i);
-            assert_true(numbers_read(text.text, strlen(text.text), type, &again, &(ReadReport){0}));
+            assert_true(
+                numbers_read(text.text, strlen(text.text), type, NULL, &again, &(ReadReport){0}));
             if (strcmp(text.text, "nan") != 0)
                 assert_memory_equal(again.values, (char *)numbers.values + i * size, size);
             numbers_free(&again);

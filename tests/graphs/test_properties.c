@@ -147,7 +147,7 @@ static bool read_damaged(const char *name, const char *text, size_t size) {
         assert_well_formed(&graph);
     else
         assert_true(*report.error && report.line <= size && !report.out_of_memory);
-    assert_true(numbers_read(text, size, NUMBER_AUTO, &numbers, &list_report) ||
+    assert_true(numbers_read(text, size, NUMBER_AUTO, NULL, &numbers, &list_report) ||
                 *list_report.error);
     graph_free(&graph);
     numbers_free(&numbers);

@@ -40,8 +40,17 @@ static bool check_outputs(const BatchCommand *command, const Options *options, c
     return true;
 }
 
-static bool open_input(const BatchCommand *command, const char *name, Batch *batch) {
+static void show_reading(void *context, double fraction) {
+    (void)context;
+    progress_update(fraction);
+}
+
+static bool open_input(const BatchCommand *command, const char *name, DeviceOpening *device,
+                       Batch *batch) {
     InputOptions wishes = batch->options->input;
+    wishes.device = device;
+    wishes.progress = &(Progress){.report = show_reading};
+    progress_start("reading");
     wishes.graph.direction_matters = command->direction_matters;
     wishes.graph.weights_unused = command->weights_unused;
     wishes.no_coordinates = !batch->options->trace;
@@ -51,6 +60,14 @@ static bool open_input(const BatchCommand *command, const char *name, Batch *bat
     for (int i = 0; i < batch->input.note_count; i++)
         print_warning("%s", batch->input.notes[i]);
     return true;
+}
+
+/* CUDA starts while the input is read. A fault in the input is the one to report. */
+static bool open_input_and_device(const BatchCommand *command, const char *name, Batch *batch) {
+    DeviceOpening device;
+    device_start(batch->options->device, &device);
+    bool opened = open_input(command, name, &device, batch);
+    return device_await(&device, &batch->device, batch->failure) && opened;
 }
 
 static void show_progress(void *context, int64_t done, int64_t total) {
@@ -71,8 +88,7 @@ bool batch_run(const BatchCommand *command, const Options *options, Failure *fai
                              .progress = show_progress};
     bool done = check_outputs(command, options, name, failure) &&
                 (!options->output || files_create(options->output, &batch.output, failure)) &&
-                open_input(command, name, &batch) &&
-                device_open(options->device, &batch.device, failure);
+                open_input_and_device(command, name, &batch);
     progress_start(options->command->name);
     done = done && command->work(&batch);
     files_abandon(&batch.output);

@@ -1,0 +1,94 @@
+/* Whole commands on a graph as text, from start to exit: bench/commands [--wc] FILE...
+ *
+ * For each file, the time and peak memory of mst and triangles. After --wc, also reading it on one
+ * core beside `wc -w`. It runs the warpwalk in the folder above its own. */
+#include <jansson.h>
+#include <libgen.h>
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "engine/input.h"
+
+typedef struct {
+    double seconds, peak_bytes;
+    json_t *line; /* NULL if it printed no JSON */
+} Ending;
+
+static Ending run(const char *const *words) {
+    FILE *output = tmpfile();
+    double start = omp_get_wtime();
+    pid_t child = output ? fork() : -1;
+    if (!child) {
+        dup2(fileno(output), STDOUT_FILENO);
+        execvp(words[0], (char **)words);
+        _exit(127);
+    }
+    int status;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status) {
+        fprintf(stderr, "%s %s failed\n", words[0], words[1]);
+        exit(1);
+    }
+    Ending ending = {omp_get_wtime() - start, 1024.0 * (double)usage.ru_maxrss, NULL};
+    rewind(output);
+    ending.line = json_loadf(output, 0, NULL);
+    fclose(output);
+    return ending;
+}
+
+static void time_command(const char *program, const char *command, const char *key,
+                         const char *path) {
+    Ending ending = run((const char *[]){program, command, path, "--json", NULL});
+    double read, transfer, compute, edges, answer;
+    const char *device, *kernel;
+    if (json_unpack(ending.line, "{ss ss sF sF s{sF sF sF}}", "device", &device, "kernel", &kernel,
+                    "edges", &edges, key, &answer, "seconds", "read", &read, "transfer", &transfer,
+                    "compute", &compute))
+        exit(1);
+    printf("  %-9s %5.2f s (read %.2f, transfer %.2f, compute %.3f), %5.0f MB, %4.1f B an edge; "
+           "%s %.0f; %s, %s\n",
+           command, ending.seconds, read, transfer, compute, ending.peak_bytes / 1e6,
+           ending.peak_bytes / edges, key, answer, kernel, device);
+    json_decref(ending.line);
+}
+
+/* In a process of its own, whose memory the later ones do not inherit. */
+static int read_on_one_core(const char *path) {
+    Input input;
+    Failure failure = {0};
+    omp_set_num_threads(1);
+    return !input_open_graph(path, &(InputOptions){.no_coordinates = true}, &input, &failure);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 3 && !strcmp(argv[1], "--read"))
+        return read_on_one_core(argv[2]);
+    char program[4096];
+    snprintf(program, sizeof program, "%s", argv[0]);
+    char *folder = dirname(program), warpwalk[4200];
+    snprintf(warpwalk, sizeof warpwalk, "%s/../warpwalk", folder);
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    setenv("LC_ALL", "C", 1); /* in which wc is fastest */
+    bool with_wc = false;
+    for (int i = 1; i < argc; i++) {
+        if (!strcmp(argv[i], "--wc")) {
+            with_wc = true;
+            continue;
+        }
+        printf("%s\n", argv[i]);
+        time_command(warpwalk, "mst", "weight", argv[i]);
+        time_command(warpwalk, "triangles", "triangles", argv[i]);
+        if (!with_wc)
+            continue;
+        double ours = run((const char *[]){argv[0], "--read", argv[i], NULL}).seconds;
+        double theirs = run((const char *[]){"wc", "-w", argv[i], NULL}).seconds;
+        printf("  one core  %5.2f s, wc -w %.2f s: %.2f of its time\n", ours, theirs,
+               ours / theirs);
+    }
+    return 0;
+}
