@@ -13,16 +13,22 @@
 #include "engine/triangles/triangles.h"
 
 /* The least power of two that makes at most four tiles a side, or eight in a larger graph. */
-static int tile_to_watch(uint32_t vertices) {
+static int tile_to_watch(uint32_t vertices, KernelKind kernel) {
     uint32_t tile = 2, most = vertices <= 32 ? 4 : 8;
-    while (tile < APSP_DEFAULT_TILE && tile * most < vertices)
+    while (tile < (kernel == KERNEL_TUNED ? APSP_SIDE : APSP_DEFAULT_TILE) && tile * most < vertices)
         tile *= 2;
     return (int)tile;
 }
 
 static bool run_apsp(const RunSetup *setup, const Job *job, Failure *failure) {
-    int tile = job->tile ? job->tile : tile_to_watch(job->graph->vertex_count);
-    return apsp_compute(setup, job->graph, tile, NULL, failure);
+    int tile = job->tile ? job->tile : tile_to_watch(job->graph->vertex_count, setup->kernel);
+    RunSetup shared = *setup;
+    Device device = *setup->device;
+    shared.device = &device;
+    if (setup->kernel == KERNEL_TUNED)
+        shared.cards = job->cards;
+    return (!job->cards.count || device_open_cards(&job->cards, &device, failure)) &&
+           apsp_compute(&shared, job->graph, tile, NULL, failure);
 }
 
 static bool run_sort(const RunSetup *setup, const Job *job, Failure *failure) {

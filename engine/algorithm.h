@@ -16,6 +16,7 @@ typedef struct {
     const Numbers *numbers; /* sort */
     const void *other;      /* whatever another algorithm's own header asks for */
     int tile;               /* apsp; 0: one that gives a few rounds to look at */
+    Cards cards;            /* apsp, tuned */
     bool reverse;           /* sort */
 } Job;
 

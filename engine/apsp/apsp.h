@@ -2,9 +2,11 @@
 #pragma once
 
 #include "engine/run.h"
-#include "kernels/apsp/apsp.h" /* APSP_MAX_TILE, APSP_INFINITY_32 and _64 */
+#include "kernels/apsp/tuned.h" /* APSP_MAX_TILE, APSP_SIDE, APSP_INFINITY_32 and _64 */
 
-enum { APSP_DEFAULT_TILE = 32 };
+/* The plain kernels run even if the tuned ones are wished for, where a tile of up to APSP_MAX_TILE
+ * would make more than APSP_MAX_SMALL_TILES a side. */
+enum { APSP_DEFAULT_TILE = 32, APSP_MAX_SMALL_TILES = 32 };
 
 #define APSP_NO_PATH INT64_MAX
 
@@ -35,7 +37,7 @@ typedef struct {
 
 typedef struct {
     RunReport report;
-    int tile;
+    int tile, bits; /* of a length on the device */
     /* If there is one, it starts and ends at the same vertex, and nothing below is set. */
     Route negative_cycle;
     Distances distances;
@@ -49,6 +51,9 @@ typedef struct {
  * frees `result`, which may be NULL for a run that is only watched. */
 bool apsp_compute(const RunSetup *setup, const Graph *graph, int tile, ApspResult *result,
                   Failure *failure);
+/* The same, for the figures alone: `distances` may be left empty, which saves fetching them. */
+bool apsp_summarize(const RunSetup *setup, const Graph *graph, int tile, ApspResult *result,
+                    Failure *failure);
 void apsp_free(ApspResult *result);
 
 /* A path as long as the matrix says. False only if memory ran out. */
@@ -58,3 +63,7 @@ bool apsp_path(const Graph *graph, const ApspResult *result, uint32_t from, uint
 /* Checks every cell by Dijkstra's algorithm, or the cycle against the graph's edges. A wrong result
  * is STATUS_NEGATIVE, with the first wrong cell in the message. */
 bool apsp_verify(const Graph *graph, const ApspResult *result, Failure *failure);
+
+/* What a card does at most with lengths of 16 or 32 bits, measured in about 20 ms. Floyd-Warshall
+ * needs n^3. It is 0 for 64 bits and for the CPU, which have no such instruction. */
+bool apsp_ceiling(const Device *device, int bits, double *relaxations_per_second, Failure *failure);

@@ -16,6 +16,20 @@ static void apsp_frames_are_equal(void **state) {
     }
 }
 
+static void tuned_apsp_frames_are_equal(void **state) {
+    (void)state;
+    static const GraphRecipe kinds[] = {{300, 2, false, 0, 3, 0},
+                                        {270, 2, true, 0, 9, 1000},
+                                        {260, 2, true, 0, 9, (int64_t)1 << 40},
+                                        {290, 1, true, -2, 40, 0}};
+    for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
+        Graph graph = seeded_graph(kinds[k], k);
+        for (int tile = 50; tile <= 128; tile += 78)
+            assert_twin_agrees("apsp", (Job){.kernel = KERNEL_TUNED, .graph = &graph, .tile = tile});
+        graph_free(&graph);
+    }
+}
+
 static void sort_frames_are_equal(void **state) {
     (void)state;
     static const size_t sizes[] = {0, 1, 33, 1024, 777};
@@ -41,5 +55,5 @@ static void mst_and_triangles_frames_are_equal(void **state) {
     }
 }
 
-SUITE("engine/twins/seeded", ON_GPU(apsp_frames_are_equal), ON_GPU(sort_frames_are_equal),
+SUITE("engine/twins/seeded", ON_GPU(apsp_frames_are_equal), ON_GPU(tuned_apsp_frames_are_equal), ON_GPU(sort_frames_are_equal),
       ON_GPU(mst_and_triangles_frames_are_equal))

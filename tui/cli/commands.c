@@ -11,7 +11,7 @@
 #define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
 #define WATCH                                                                                      \
     (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(REVERSE) | \
-     FLAG(TYPE))
+     FLAG(GPUS) | FLAG(TYPE))
 
 const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
@@ -23,7 +23,7 @@ const Command commands[] = {
      .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED)},
 
     {"apsp", "GRAPH", "shortest paths between all pairs of vertices", command_apsp, 1, 1,
-     .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH),
+     .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH) | FLAG(GPUS),
      .details = "-o writes the distances: FILE.csv with names, FILE.npy for NumPy, or else n\n"
                 "lines of n fields with INF where there is no path. A negative cycle is named,\n"
                 "and the exit status is then 1."},

@@ -141,6 +141,23 @@ PARSER(parse_clock) {
     return true;
 }
 
+PARSER(parse_cards) {
+    Cards cards = {0};
+    const char *rest = words[0];
+    for (size_t digits; cards.count < DEVICE_MAX_CARDS; rest += digits + 1) {
+        rest += strspn(rest, " ");
+        digits = strspn(rest, "0123456789");
+        if (!digits || digits > 4 || (rest[digits] && rest[digits] != ','))
+            break;
+        cards.index[cards.count++] = (int)strtol(rest, NULL, 10);
+        if (!rest[digits]) {
+            *(Cards *)member = cards;
+            return true;
+        }
+    }
+    return refuse(flag, "up to 8 numbers of cards, such as 0,1", words[0], failure);
+}
+
 #define ROW(name_, value_, help_, parser, member, ...)                                             \
     {                                                                                              \
         .name = (name_), .value = (value_), .help = (help_), .parse = (parser),                    \
@@ -150,8 +167,9 @@ PARSER(parse_clock) {
 const Flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = ROW("--output", "FILE", "write the full result to FILE (- is standard output)",
                         parse_words, output, .alias = "-o"),
-    [FLAG_TILE] = ROW("--tile", "N", "side of a Floyd-Warshall tile, 1 to 64", parse_integer, tile,
-                      .least = 1, .most = 64),
+    [FLAG_TILE] = ROW("--tile", "N", "side of a Floyd-Warshall tile, 1 to 64, or to 128 if tuned", parse_integer, tile,
+                      .least = 1, .most = 128),
+    [FLAG_GPUS] = ROW("--gpus", "0,1", "share Floyd-Warshall between these cards", parse_cards, cards),
     [FLAG_PATH] =
         ROW("--path", "FROM TO", "the shortest route between two vertices", parse_words, path),
     [FLAG_REVERSE] = ROW("--reverse", NULL, "sort largest first", parse_switch, reverse),

@@ -104,6 +104,8 @@ static bool check_flags(const Options *options, Failure *failure) {
     }
     if ((options->given & FLAG(DIRECTED)) && (options->given & FLAG(UNDIRECTED)))
         return fail(failure, STATUS_INPUT, "give either --directed or --undirected, not both");
+    if (options->cards.count && options->device == DEVICE_CPU)
+        return fail(failure, STATUS_INPUT, "give either --gpus or --device cpu, not both");
     return true;
 }
 
@@ -112,7 +114,7 @@ bool options_parse(int argc, char **argv, Options *options, Failure *failure) {
     if (!take_words(&(Parser){argv + (argc > 0), options, failure}))
         return false;
     if (!(options->given & FLAG(KERNEL)))
-        options->kernel = options->command->plain_kernels ? KERNEL_PLAIN : KERNEL_TUNED;
+        options->kernel = options->command->plain_kernels && !options->cards.count ? KERNEL_PLAIN : KERNEL_TUNED;
     if (options->given & (FLAG(HELP) | FLAG(VERSION)))
         return true;
     return check_arguments(options, failure) && check_flags(options, failure);

@@ -9,6 +9,7 @@ typedef enum {
     FLAG_OUTPUT,
     FLAG_TILE,
     FLAG_PATH,
+    FLAG_GPUS,
     FLAG_REVERSE,
     FLAG_TYPE,
     FLAG_SIZE,
@@ -74,6 +75,7 @@ typedef struct Options {
 
     int tile;
     const char *path[2];
+    Cards cards;
     bool reverse;
 
     SizeOption size; /* 8x8 */

@@ -56,10 +56,10 @@ static bool report_cycle(Batch *batch, const ApspResult *result) {
 static json_t *distances_line(const Batch *batch, const ApspResult *result, const Route *path) {
     json_t *line = batch_graph_line(batch);
     json_object_update_new(
-        line, json_pack("{sI so so si}", "reachable_pairs", (json_int_t)result->reachable_pairs,
+        line, json_pack("{sI so so si si}", "reachable_pairs", (json_int_t)result->reachable_pairs,
                         "distance_sum", line_number(length_text(batch, result->distance_sum).text),
                         "diameter", line_number(length_text(batch, result->diameter).text), "tile",
-                        result->tile));
+                        result->tile, "bits", result->bits));
     if (path && path->count)
         json_object_update_new(
             line, json_pack("{so so}", "path", names_of(batch, path->vertices, path->count),
@@ -109,8 +109,14 @@ static bool work(Batch *batch) {
     const Graph *graph = &batch->input.graph;
     uint32_t ends[2] = {0};
     ApspResult result;
+    const Options *options = batch->options;
+    bool matrix = options->output || options->verify || options->path[0];
+    batch->setup.cards = options->cards;
     if (!find_ends(batch, ends) ||
-        !apsp_compute(&batch->setup, graph, batch->options->tile, &result, batch->failure))
+        (options->cards.count &&
+         !device_open_cards(&options->cards, &batch->device, batch->failure)) ||
+        !(matrix ? apsp_compute : apsp_summarize)(&batch->setup, graph, options->tile, &result,
+                                                  batch->failure))
         return false;
     bool done = (!batch->options->verify || apsp_verify(graph, &result, batch->failure)) &&
                 (result.negative_cycle.count ? report_cycle(batch, &result)

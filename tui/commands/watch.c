@@ -21,6 +21,8 @@ bool command_watch(const Options *options, Failure *failure) {
     const Algorithm *algorithm = algorithm_find(options->arguments[0]);
     if (!algorithm)
         return unknown_algorithm(options->arguments[0], failure);
+    if (options->cards.count && strcmp(algorithm->name, "apsp") != 0)
+        return fail(failure, STATUS_INPUT, "--gpus applies only to apsp");
     return viewer_run(options, algorithm, options->arguments[1], failure);
 }
 

@@ -118,6 +118,7 @@ Session *session_start(const Options *options, const Algorithm *algorithm, const
                                  .numbers = &session->input.numbers,
                                  .other = &session->search,
                                  .tile = options->tile,
+                                 .cards = options->cards,
                                  .reverse = options->reverse}};
     pthread_t thread = 0;
     threads_at_work++;

@@ -4,33 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/apsp/width.h"
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 #include "tui/views/apsp/picture.h"
 #include "tui/views/words.h"
 
 enum { SWEEP_WORK = 20000000 };
-
-/* Roughly how far the farthest vertex is from `start`, were every edge two-way and positive. */
-static double reach(const Graph *graph, double *distance, uint32_t *start) {
-    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-        distance[vertex] = vertex == *start ? 0 : INFINITY;
-    bool moved = true;
-    for (size_t work = 0; moved && work < SWEEP_WORK; work += graph->edge_count) {
-        moved = false;
-        for (size_t edge = 0; edge < graph->edge_count; edge++) {
-            double *a = &distance[graph->from[edge]], *b = &distance[graph->to[edge]];
-            double *far = *a > *b ? a : b;
-            double through = (*a > *b ? *b : *a) + fabs((double)graph->weight[edge]);
-            moved |= through < *far;
-            *far = through < *far ? through : *far;
-        }
-    }
-    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-        if (isfinite(distance[vertex]) && distance[vertex] > distance[*start])
-            *start = vertex;
-    return distance[*start];
-}
 
 void apsp_choose_scale(ApspView *view) {
     const Graph *graph = view->map.graph;
@@ -39,11 +19,7 @@ void apsp_choose_scale(ApspView *view) {
         view->coldest = within(graph->weight[edge], -WEIGHT_MAX_SUM, view->coldest);
         heaviest = within(graph->weight[edge], heaviest, WEIGHT_MAX_SUM);
     }
-    double *distance = calloc(graph->vertex_count, sizeof *distance), span = 1;
-    uint32_t start = graph->edge_count ? graph->from[graph->edge_count / 2] : 0;
-    for (int sweep = 0; distance && sweep < 2; sweep++)
-        span = fmax(span, reach(graph, distance, &start));
-    free(distance);
+    double span = fmax(apsp_span(graph, 2, SWEEP_WORK), 1);
     span = fmin(span, (double)WEIGHT_MAX_SUM);
     /* Few pairs are as far apart as the farthest, so the ramp ends sooner, at a round number. */
     double unit = fmax(pow(10, floor(log10(span * 0.7))) / 2, 1);

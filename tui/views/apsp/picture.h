@@ -78,10 +78,6 @@ static inline bool apsp_changed(const ApspFrame *frame, uint32_t from, uint32_t 
     return distances_at(&frame->now, from, to) != distances_at(&frame->before, from, to);
 }
 
-static inline bool apsp_is_last(const ApspFrame *frame) {
-    return frame->pivot_end == frame->n && (frame->phase == APSP_REST || frame->tiles == 1);
-}
-
 /* Whether the heat map paints the pivot's row and column. The result is left as it is. */
 static inline bool apsp_tints_tiles(const ApspView *view, const ApspFrame *frame) {
     return view->palette == PALETTE_FULL && !view->shaded && !apsp_is_last(frame);
