@@ -15,7 +15,8 @@
 /* The least power of two that makes at most four tiles a side, or eight in a larger graph. */
 static int tile_to_watch(uint32_t vertices, KernelKind kernel) {
     uint32_t tile = 2, most = vertices <= 32 ? 4 : 8;
-    while (tile < (kernel == KERNEL_TUNED ? APSP_SIDE : APSP_DEFAULT_TILE) && tile * most < vertices)
+    while (tile < (kernel == KERNEL_TUNED ? APSP_SIDE : APSP_DEFAULT_TILE) &&
+           tile * most < vertices)
         tile *= 2;
     return (int)tile;
 }

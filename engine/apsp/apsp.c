@@ -8,7 +8,8 @@
 
 extern const char embedded_kernels_apsp_plain_cu[], embedded_kernels_apsp_tuned_cu[];
 
-/* The tuned kernels fill up every tile to 128 x 128, which suits small tiles only if they are few. */
+/* The tuned kernels fill up every tile to 128 x 128, which suits small tiles only if they are few.
+ */
 static bool suits_tuned(uint32_t n, int tile) {
     return !tile || tile > APSP_MAX_TILE || n <= (uint32_t)tile * APSP_MAX_SMALL_TILES;
 }
@@ -47,8 +48,9 @@ static bool compute(const RunSetup *setup, const Graph *graph, int tile, bool ma
     int side = tile ? tile : tuned ? APSP_SIDE : APSP_DEFAULT_TILE;
     if (result)
         *result = (ApspResult){.tile = side};
-    Run *run = check_job(setup, graph, tile, tuned, failure) ? run_open(setup, &kinds[tuned], failure)
-                                                             : NULL;
+    Run *run = check_job(setup, graph, tile, tuned, failure)
+                   ? run_open(setup, &kinds[tuned], failure)
+                   : NULL;
     if (!run)
         return false;
     run_graph(run, graph, graph);

@@ -91,24 +91,24 @@ static bool equip(const Bands *bands, Band *band) {
     for (const Band *other = bands->at; other < bands->at + bands->count; other++)
         if (other->card != band->card)
             gpu_link(other->card);
-    return run_gpu_did(bands->run, (band->urgent = gpu_stream_create(true)) &&
-                                       (band->bulk = gpu_stream_create(false)) &&
-                                       (band->ready = gpu_signal_create()) &&
-                                       (band->sent = gpu_signal_create()) &&
-                                       (band->relaxed[0] = gpu_signal_create()) &&
-                                       (band->relaxed[1] = gpu_signal_create()));
+    return run_gpu_did(
+        bands->run,
+        (band->urgent = gpu_stream_create(true)) && (band->bulk = gpu_stream_create(false)) &&
+            (band->ready = gpu_signal_create()) && (band->sent = gpu_signal_create()) &&
+            (band->relaxed[0] = gpu_signal_create()) && (band->relaxed[1] = gpu_signal_create()));
 }
 
 bool bands_open(Bands *bands, Run *run, const ApspJob *job, uint32_t most_bits) {
     const Cards *cards = &job->setup->cards;
     uint32_t n = job->graph->vertex_count, tiles = (n + job->tile - 1) / job->tile;
     uint32_t count = cards->count ? (uint32_t)cards->count : 1;
-    *bands = (Bands){run, job, job->setup->device->gpu, tiles, .count = count < tiles ? count : tiles};
+    *bands =
+        (Bands){run, job, job->setup->device->gpu, tiles, .count = count < tiles ? count : tiles};
     for (uint32_t i = 0; i < bands->count; i++)
-        bands->at[i] = (Band){.card = cards->index[i],
-                              .data = {n, job->tile, tiles,
-                                       .first = apsp_band_start(tiles, bands->count, i),
-                                       .end = apsp_band_start(tiles, bands->count, i + 1)}};
+        bands->at[i] =
+            (Band){.card = cards->index[i],
+                   .data = {n, job->tile, tiles, .first = apsp_band_start(tiles, bands->count, i),
+                            .end = apsp_band_start(tiles, bands->count, i + 1)}};
     for (uint32_t i = 0; i < bands->count; i++)
         reserve(bands, &bands->at[i], most_bits);
     for (uint32_t i = 0; i < bands->count; i++)
@@ -132,7 +132,8 @@ void bands_close(Bands *bands) {
 }
 
 bool bands_allocate(Bands *bands, uint32_t bits) {
-    for (Band *band = bands->at; band < bands->at + bands->count && bands_use(bands, band); band++) {
+    for (Band *band = bands->at; band < bands->at + bands->count && bands_use(bands, band);
+         band++) {
         ApspBand *data = &band->data;
         Layout layout = lay_out(bands, *band, bits);
         if (data->cells)
@@ -195,8 +196,8 @@ bool bands_add_sums(const Bands *bands, ApspResult *result) {
         const Length *cells = row, longest = (Length)band->longest;                                \
         for (uint32_t first = 0; first < band->n; first += band->tile, cells += APSP_SIDE) {       \
             size_t count = band->n - first < band->tile ? band->n - first : band->tile;            \
-            _Pragma("omp simd") for (size_t i = 0; i < count; i++)                                 \
-                ((Wide *)out)[first + i] = cells[i] <= longest ? cells[i] : (NONE);                \
+            _Pragma("omp simd") for (size_t i = 0; i < count; i++)((Wide *)out)[first + i] =       \
+                cells[i] <= longest ? cells[i] : (NONE);                                           \
         }                                                                                          \
     }
 

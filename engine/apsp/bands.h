@@ -8,10 +8,10 @@ typedef struct {
     ApspBand data;
     ApspEdges edges;
     int card;
-    void *inbox[2];            /* the pivot's rows from another band, in even and odd rounds */
-    GpuStream *urgent, *bulk;  /* for the next pivot's rows, and for all the others */
-    GpuEvent *ready, *sent;    /* its pivot's rows are done; the other bands have them */
-    GpuEvent *relaxed[2];      /* `bulk` has ended an even or an odd round */
+    void *inbox[2];           /* the pivot's rows from another band, in even and odd rounds */
+    GpuStream *urgent, *bulk; /* for the next pivot's rows, and for all the others */
+    GpuEvent *ready, *sent;   /* its pivot's rows are done; the other bands have them */
+    GpuEvent *relaxed[2];     /* `bulk` has ended an even or an odd round */
 } Band;
 
 typedef struct {
@@ -37,7 +37,8 @@ bool bands_use(const Bands *bands, const Band *band);
 bool bands_signal(const Bands *bands, const Band *band, GpuStream *stream, GpuEvent *signal);
 bool bands_await(const Bands *bands, const Band *band, GpuStream *stream, GpuEvent *signal);
 /* Copies a row of tiles into another band's inbox, on the urgent stream. */
-bool bands_send(const Bands *bands, const Band *from, const void *rows, const Band *to, void *inbox);
+bool bands_send(const Bands *bands, const Band *from, const void *rows, const Band *to,
+                void *inbox);
 /* Waits for every card, and goes back to the first of the machine, which is the run's. */
 bool bands_finish(const Bands *bands);
 

@@ -188,8 +188,7 @@ ApspChanges apsp_changes(const ApspFrame *frame) {
 
 Route apsp_route(const ApspFrame *frame, uint32_t from, uint32_t to) {
     Route route;
-    uint32_t limit =
-        turns_to_wait(frame, from, to) <= 0 ? frame->pivot_end : frame->pivot_first;
+    uint32_t limit = turns_to_wait(frame, from, to) <= 0 ? frame->pivot_end : frame->pivot_first;
     route_find(frame->graph, from, to, distances_at(&frame->now, from, to), limit, &route);
     return route;
 }

@@ -7,9 +7,10 @@
  * only the first if there is just one tile. The run ends early, at the launch that makes a cell of
  * the diagonal negative; with a negative loop that is frame 0.
  *
- * The tuned kernels keep no witness, and their `dist` is unpacked from tiles of `bits` (a property).
- * Their APSP_CROSS is the pivot's rows alone, and APSP_AHEAD the next pivot's. APSP_REST is a launch
- * for each band that has other rows. With --gpus, the constant `cards` (i32) has each band's card. */
+ * The tuned kernels keep no witness, and their `dist` is unpacked from tiles of `bits` (a
+ * property). Their APSP_CROSS is the pivot's rows alone, and APSP_AHEAD the next pivot's. APSP_REST
+ * is a launch for each band that has other rows. With --gpus, the constant `cards` (i32) has each
+ * band's card. */
 #pragma once
 
 #include "engine/apsp/apsp.h"

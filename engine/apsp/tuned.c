@@ -101,7 +101,8 @@ static bool launch(Driver *driver, const Band *band, ApspPhase phase) {
 
 static bool no_cycle_yet(Driver *driver) {
     if (driver->job->weights.negative &&
-        (!driver->bands.gpu || (driver->bands.tiles - 1 - driver->pivot) % ROUNDS_BETWEEN_CHECKS == 0))
+        (!driver->bands.gpu ||
+         (driver->bands.tiles - 1 - driver->pivot) % ROUNDS_BETWEEN_CHECKS == 0))
         driver->negative_cycle |= bands_found_cycle(&driver->bands);
     return !driver->negative_cycle;
 }
@@ -153,7 +154,8 @@ static int64_t count_launches(const Bands *bands) {
 static bool prepare(Driver *driver, uint32_t bits) {
     Bands *bands = &driver->bands;
     bands_allocate(bands, bits);
-    for (Band *band = bands->at; band < bands->at + bands->count && bands_use(bands, band); band++) {
+    for (Band *band = bands->at; band < bands->at + bands->count && bands_use(bands, band);
+         band++) {
         driver->kernels->prepare(&band->data, &band->edges, band->urgent);
         for (int parity = 0; parity < 2; parity++)
             bands_signal(bands, band, band->urgent, band->relaxed[parity]);

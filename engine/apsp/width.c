@@ -19,7 +19,8 @@ ApspWeights apsp_weigh(const Graph *graph) {
         heaviest = llabs(weight) > heaviest ? llabs(weight) : heaviest;
         all += (double)llabs(weight);
     }
-    return (ApspWeights){least < 0, heaviest, fmin((double)heaviest * graph->vertex_count, 2 * all)};
+    return (ApspWeights){least < 0, heaviest,
+                         fmin((double)heaviest * graph->vertex_count, 2 * all)};
 }
 
 static double search(const Graph *graph, double work, double *distance, uint32_t *start) {

@@ -1,4 +1,5 @@
-/* The most relaxations a second that a card can do: its min-plus instruction, on registers alone. */
+/* The most relaxations a second that a card can do: its min-plus instruction, on registers alone.
+ */
 #include "kernels/apsp/ceiling.h"
 
 enum { CHAINS = 16, REPEATS = 1 << 13 };

@@ -40,7 +40,8 @@ template <typename Length> struct Patch {
     Quad<Length> *corner;
     uint32_t pitch;
 
-    __device__ Patch(const ApspBand &band, uint32_t row, uint32_t column) : pitch(band.tiles * ROW) {
+    __device__ Patch(const ApspBand &band, uint32_t row, uint32_t column)
+        : pitch(band.tiles * ROW) {
         corner = (Quad<Length> *)band.cells + ((size_t)row * APSP_SIDE + 4 * y) * pitch +
                  column * ROW + x;
 #pragma unroll
@@ -257,7 +258,9 @@ template <typename Length> __global__ void apsp_sum(ApspBand band) {
 
 /* Calls `launch` with a length of the band's type. */
 template <typename Launch> static void by_width(const ApspBand *band, Launch launch) {
-    band->bits == 16 ? launch(uint16_t{}) : band->bits == 32 ? launch(int32_t{}) : launch(int64_t{});
+    band->bits == 16   ? launch(uint16_t{})
+    : band->bits == 32 ? launch(int32_t{})
+                       : launch(int64_t{});
 }
 
 static void prepare(const ApspBand *band, const ApspEdges *edges, GpuStream *queue) {

@@ -1,9 +1,10 @@
 /* The steps of tuned Floyd-Warshall, for a GPU and for the CPU.
  *
- * The matrix is stored in tiles of 128 x 128 cells. A smaller or ragged tile is filled up with cells
- * that have no path. Each card holds a band of whole rows of tiles. A round closes the pivot tile,
- * takes the pivot's rows through it, and then takes every other row through those. The pivot's
- * column needs no step of its own: a path reaches its first stop in the pivot without the pivot.
+ * The matrix is stored in tiles of 128 x 128 cells. A smaller or ragged tile is filled up with
+ * cells that have no path. Each card holds a band of whole rows of tiles. A round closes the pivot
+ * tile, takes the pivot's rows through it, and then takes every other row through those. The
+ * pivot's column needs no step of its own: a path reaches its first stop in the pivot without the
+ * pivot.
  *
  * No step tests for "no path", which is simply a great length, two of which add up without
  * overflow. Without negative weights, each cell ends as the lesser of that and its distance. With
@@ -15,7 +16,8 @@
 
 enum { APSP_SIDE = 128, APSP_TUNED_BLOCK = 256, APSP_INFINITY_16 = 0x7FFF };
 
-/* Over the other vertices that one vertex has a path to. The lengths add up to high * 2^32 + low. */
+/* Over the other vertices that one vertex has a path to. The lengths add up to high * 2^32 + low.
+ */
 typedef struct {
     int64_t count, low, high, longest;
 } ApspRowSum;
@@ -60,7 +62,9 @@ const ApspTunedKernels *apsp_tuned_twin(void);
 #endif
 
 HOST_DEVICE int64_t apsp_infinity(uint32_t bits) {
-    return bits == 16 ? (int64_t)APSP_INFINITY_16 : bits == 32 ? APSP_INFINITY_32 : APSP_INFINITY_64;
+    return bits == 16   ? (int64_t)APSP_INFINITY_16
+           : bits == 32 ? APSP_INFINITY_32
+                        : APSP_INFINITY_64;
 }
 
 HOST_DEVICE size_t apsp_pitch(const ApspBand *band) {

@@ -36,7 +36,8 @@ static void TYPED(put_legs)(const ApspBand *band, uint32_t round, uint32_t row) 
 INLINE void TYPED(place)(const ApspBand *band, uint32_t from, uint32_t to, int64_t weight) {
     int64_t none = apsp_infinity(band->bits);
     if (apsp_band_holds(band, from))
-        ((Length *)band->cells)[apsp_cell(band, from, to)] = (Length)(weight < none ? weight : none);
+        ((Length *)band->cells)[apsp_cell(band, from, to)] =
+            (Length)(weight < none ? weight : none);
 }
 
 static void TYPED(prepare)(const ApspBand *band, const ApspEdges *edges) {

@@ -71,8 +71,8 @@ static void measure(const RunSetup *setup, const char *name, const Graph *graph)
         spent += result.report.compute_seconds;
     }
     require(apsp_ceiling(setup->device, result.bits, &ceiling, &failure));
-    printf("%-26s n %5.0f  %d bits  %4" PRId64 " launches %9.3f ms  %6.2f T/s", name, n, result.bits,
-           result.report.launches, best * 1e3, n * n * n / best / 1e12);
+    printf("%-26s n %5.0f  %d bits  %4" PRId64 " launches %9.3f ms  %6.2f T/s", name, n,
+           result.bits, result.report.launches, best * 1e3, n * n * n / best / 1e12);
     if (ceiling)
         printf(", %4.1f%% of %.2f", 100 * n * n * n / best / ceiling, ceiling / 1e12);
     printf("  checked by %s\n", check(setup, graph, &result));
@@ -94,7 +94,8 @@ static void measure_input(const RunSetup *setup, const char *name, uint32_t size
     input_free(&input);
 }
 
-/* Each weight w becomes w * times + plus. A tilt makes arcs negative, and leaves cycles as they are.
+/* Each weight w becomes w * times + plus. A tilt makes arcs negative, and leaves cycles as they
+ * are.
  */
 static void measure_weights(const RunSetup *setup, uint32_t n) {
     static const struct {

@@ -171,23 +171,34 @@ static void check_cell(const ApspFrame *frame, uint32_t from, uint32_t to, ApspC
     changes->new_paths += cell.before == APSP_NO_PATH;
 }
 
-static void every_cell_of_every_frame_is_explained(void **state) {
-    (void)state;
-    Graph graph = seeded_graph((GraphRecipe){18, 18, true, 0, 9, 6}, 11);
-    Timeline *timeline = started("apsp", (Job){.graph = &graph, .tile = 4}, 0);
-    assert_int_equal(settled(timeline).total, 15);
+static void explain_every_cell(Job job, int launches) {
+    Timeline *timeline = started(NULL, job, 0);
+    assert_int_equal(settled(timeline).total, launches);
     uint64_t changed = 0;
-    for (int number = 0; number <= 15; number++) {
+    for (int number = 0; number <= launches; number++) {
         ApspFrame frame = apsp_frame(frame_at(timeline, number));
         ApspChanges counted = {0}, changes = apsp_changes(&frame);
         for (uint32_t pair = 0; pair < 18 * 18; pair++)
             check_cell(&frame, pair / 18, pair % 18, &counted);
         assert_memory_equal(&changes, &counted, sizeof changes);
         assert_true(apsp_check(frame.frame));
+        assert_int_equal(apsp_is_last(&frame), number == launches);
         changed += changes.changed;
     }
     assert_true(changed > 200);
     timeline_close(timeline);
+}
+
+static void every_cell_of_every_frame_is_explained(void **state) {
+    (void)state;
+    Graph graph = seeded_graph((GraphRecipe){18, 18, true, 0, 9, 6}, 11);
+    Job job = {algorithm_find("apsp"), .graph = &graph, .tile = 4};
+    explain_every_cell(job, 15);
+    job.kernel = KERNEL_TUNED;
+    explain_every_cell(job, 19);
+    /* Bands of 1, 2 and 2 rows of tiles have other rows in 4, 4 and 4 of the five rounds. */
+    job.algorithm = apsp_in_three_bands();
+    explain_every_cell(job, 26);
     graph_free(&graph);
 }
 

@@ -128,7 +128,8 @@ static void keeps_16_bits_when_the_proof_holds(void **state) {
 static void negative_arcs_do_not_make_a_missing_path(void **state) {
     for (int shift = 24; shift <= 59; shift++) {
         int64_t weight = 1 - ((int64_t)1 << shift);
-        Graph graph = listed_graph(4, true, 2, (const int64_t[][3]){{1, 2, weight}, {2, 3, weight}});
+        Graph graph =
+            listed_graph(4, true, 2, (const int64_t[][3]){{1, 2, weight}, {2, 3, weight}});
         ApspResult result = verified(state, &graph, 2, 0);
         assert_int_equal(result.reachable_pairs, 3);
         assert_int_equal(result.diameter, weight);

@@ -25,7 +25,8 @@ static void tuned_apsp_frames_are_equal(void **state) {
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         Graph graph = seeded_graph(kinds[k], k);
         for (int tile = 50; tile <= 128; tile += 78)
-            assert_twin_agrees("apsp", (Job){.kernel = KERNEL_TUNED, .graph = &graph, .tile = tile});
+            assert_twin_agrees("apsp",
+                               (Job){.kernel = KERNEL_TUNED, .graph = &graph, .tile = tile});
         graph_free(&graph);
     }
 }
@@ -55,5 +56,5 @@ static void mst_and_triangles_frames_are_equal(void **state) {
     }
 }
 
-SUITE("engine/twins/seeded", ON_GPU(apsp_frames_are_equal), ON_GPU(tuned_apsp_frames_are_equal), ON_GPU(sort_frames_are_equal),
-      ON_GPU(mst_and_triangles_frames_are_equal))
+SUITE("engine/twins/seeded", ON_GPU(apsp_frames_are_equal), ON_GPU(tuned_apsp_frames_are_equal),
+      ON_GPU(sort_frames_are_equal), ON_GPU(mst_and_triangles_frames_are_equal))

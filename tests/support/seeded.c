@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/apsp/apsp.h"
+
 static Graph empty_graph(uint32_t vertices, bool directed, size_t room) {
     Graph graph = {.vertex_count = vertices,
                    .from = calloc(room + 1, sizeof *graph.from),
@@ -60,6 +62,19 @@ Numbers seeded_numbers(NumberType type, size_t count, bool few, uint64_t seed) {
         memcpy(values + i * size, &bits, size);
     }
     return (Numbers){type, count, values};
+}
+
+static bool run_in_three_bands(const RunSetup *setup, const Job *job, Failure *failure) {
+    RunSetup banded = *setup;
+    banded.cards = setup->device->gpu ? (Cards){.count = 3} : (Cards){3, {0, 1, 2}};
+    return apsp_compute(&banded, job->graph, job->tile, NULL, failure);
+}
+
+const Algorithm *apsp_in_three_bands(void) {
+    static Algorithm banded;
+    banded = *algorithm_find("apsp");
+    banded.run = run_in_three_bands;
+    return &banded;
 }
 
 const Device *test_device(DeviceChoice choice) {

@@ -19,6 +19,9 @@ Graph listed_graph(uint32_t vertices, bool directed, size_t count, const int64_t
 /* Any bits, or few different ones, among them both zeros, both infinities and NaNs. */
 Numbers seeded_numbers(NumberType type, size_t count, bool few, uint64_t seed);
 
+/* apsp as --gpus 0,1,2 deals it out, but with the first device doing the work of all three. */
+const Algorithm *apsp_in_three_bands(void);
+
 /* Skips the test if it is DEVICE_GPU and there is none. */
 const Device *test_device(DeviceChoice choice);
 

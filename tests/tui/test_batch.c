@@ -57,6 +57,40 @@ static void apsp_writes_by_extension(void **state) {
     assert_memory_equal(bytes + 128, cells, sizeof cells);
 }
 
+/* A star's first row is its weights, which have every number of digits and of trailing zeros. */
+static void apsp_writes_lengths_of_every_size(void **state) {
+    (void)state;
+    enum { ARCS_IN_STAR = 300 };
+    static char star[ARCS_IN_STAR * 64], row[ARCS_IN_STAR * 32];
+    uint64_t seed = 1;
+    for (int scale = 0; scale <= 10; scale++) {
+        char *arc = star + sprintf(star, "%d %d\n", ARCS_IN_STAR + 1, ARCS_IN_STAR);
+        char *field = stpcpy(row, "0 ");
+        for (int i = 0; i < ARCS_IN_STAR; i++) {
+            int64_t units = (int64_t)(suite_random(&seed) >> (13 + i % 51));
+            units -= units % (int64_t)pow(10, i % 7);
+            WeightText text = weight_text(i % 3 ? units : -units, scale);
+            arc += sprintf(arc, "1 %d %s\n", i + 2, text.text);
+            field += sprintf(field, "%s ", text.text);
+        }
+        field = stpcpy(field, "\nINF 0 INF ");
+        assert_memory_equal(OUTPUT(star, "apsp", "-", "--directed", "-o", "-"), row, field - row);
+    }
+}
+
+static void apsp_shares_its_work_only_between_gpus(void **state) {
+    (void)state;
+    assert_refused(ON_CPU("", "apsp", "metro", "--gpus", "0,1"), "either --gpus or --device cpu");
+    assert_refused(RUN("apsp", "metro", "--gpus", "0,"), "such as 0,1");
+    assert_refused(RUN("apsp", "metro", "--gpus", "0,0,0,0,0,0,0,0,0"), "up to 8");
+    assert_refused(RUN("watch", "mst", "--gpus", "0,1"), "only to apsp");
+    assert_contains(assert_status(RUN("apsp", "metro", "--gpus", "0,999"), 3)->err, "--gpus: ");
+    if (program_has_gpu())
+        assert_contains(
+            assert_status(RUN("apsp", "random:512", "--gpus", "0,0", "--verify", "--json"), 0)->out,
+            "\"launches\": 17,");
+}
+
 static void the_tile_changes_only_the_launches(void **state) {
     (void)state;
     char *expected = strdup(OUTPUT("", "apsp", "random:70", "--directed", "-o", "-"));
@@ -65,7 +99,7 @@ static void the_tile_changes_only_the_launches(void **state) {
         assert_string_equal(
             OUTPUT("", "apsp", "random:70", "--directed", "--tile", tiles[i], "-o", "-"), expected);
     free(expected);
-    assert_contains(OUTPUT("", "apsp", "random:70", "--tile=7", "--json"), "\"launches\": 30,");
+    assert_contains(OUTPUT("", "apsp", "random:70", "--tile=7", "--json"), "\"launches\": 39,");
 }
 
 static void a_negative_cycle_is_named_and_nothing_is_written(void **state) {
@@ -191,12 +225,14 @@ static void no_file_is_lost_or_left_half_written(void **state) {
 static void what_cannot_fit_is_refused_at_once(void **state) {
     (void)state;
     assert_contains(assert_status(ON_CPU("", "apsp", "grid:32", "--memory", "1M"), 3)->err,
-                    "needs 4.0 MiB of memory, and --memory allows only 1.0 MiB");
+                    "needs 6.0 MiB of memory, and --memory allows only 1.0 MiB");
     assert_contains(assert_status(ON_CPU("p sp 200000000 0\n", "apsp", "-"), 3)->err, "PiB");
 }
 
 SUITE("tui/batch", cmocka_unit_test(apsp_prints_a_summary_and_a_path),
       cmocka_unit_test(apsp_writes_by_extension),
+      cmocka_unit_test(apsp_writes_lengths_of_every_size),
+      cmocka_unit_test(apsp_shares_its_work_only_between_gpus),
       cmocka_unit_test(the_tile_changes_only_the_launches),
       cmocka_unit_test(a_negative_cycle_is_named_and_nothing_is_written),
       cmocka_unit_test(mst_writes_a_forest_that_reads_back),

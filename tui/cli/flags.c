@@ -167,9 +167,10 @@ PARSER(parse_cards) {
 const Flag flags[FLAG_COUNT] = {
     [FLAG_OUTPUT] = ROW("--output", "FILE", "write the full result to FILE (- is standard output)",
                         parse_words, output, .alias = "-o"),
-    [FLAG_TILE] = ROW("--tile", "N", "side of a Floyd-Warshall tile, 1 to 64, or to 128 if tuned", parse_integer, tile,
-                      .least = 1, .most = 128),
-    [FLAG_GPUS] = ROW("--gpus", "0,1", "share Floyd-Warshall between these cards", parse_cards, cards),
+    [FLAG_TILE] = ROW("--tile", "N", "side of a Floyd-Warshall tile, 1 to 128 (plain: 64)",
+                      parse_integer, tile, .least = 1, .most = 128),
+    [FLAG_GPUS] =
+        ROW("--gpus", "0,1", "share Floyd-Warshall between these cards", parse_cards, cards),
     [FLAG_PATH] =
         ROW("--path", "FROM TO", "the shortest route between two vertices", parse_words, path),
     [FLAG_REVERSE] = ROW("--reverse", NULL, "sort largest first", parse_switch, reverse),

@@ -114,7 +114,8 @@ bool options_parse(int argc, char **argv, Options *options, Failure *failure) {
     if (!take_words(&(Parser){argv + (argc > 0), options, failure}))
         return false;
     if (!(options->given & FLAG(KERNEL)))
-        options->kernel = options->command->plain_kernels && !options->cards.count ? KERNEL_PLAIN : KERNEL_TUNED;
+        options->kernel =
+            options->command->plain_kernels && !options->cards.count ? KERNEL_PLAIN : KERNEL_TUNED;
     if (options->given & (FLAG(HELP) | FLAG(VERSION)))
         return true;
     return check_arguments(options, failure) && check_flags(options, failure);

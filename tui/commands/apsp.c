@@ -82,9 +82,9 @@ static bool report_distances(Batch *batch, const ApspResult *result, const uint3
     Route route = {0}, *path = batch->options->path[0] ? &route : NULL;
     if (path && !apsp_path(&batch->input.graph, result, ends[0], ends[1], path, batch->failure))
         return false;
-    if (batch->output.stream)
-        distances_write(batch, &result->distances);
-    bool done = batch_commit(batch), json = batch->options->json;
+    bool json = batch->options->json;
+    bool done = (!batch->output.stream || distances_write(batch, &result->distances)) &&
+                batch_commit(batch);
     if (done && !json)
         print_distances(batch, result, path);
     if (done)

@@ -4,5 +4,5 @@
 #include "engine/apsp/apsp.h"
 #include "tui/commands/batch.h"
 
-/* In the form that the output's extension calls for. Errors are left on its stream. */
-void distances_write(const Batch *batch, const Distances *distances);
+/* In the form that the output's extension calls for. Errors in writing are left on its stream. */
+bool distances_write(const Batch *batch, const Distances *distances);

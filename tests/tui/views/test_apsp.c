@@ -2,8 +2,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "engine/apsp/apsp.h"
+#include "engine/input.h"
 #include "tests/support/program.h"
+#include "tests/support/view_checks.h"
 #include "tests/support/watching.h"
+#include "tui/views/views.h"
 
 /* The legend's swatch is three cells before its label. */
 static bool is_marked(Pty *pty, const char *text, int offset, const char *label) {
@@ -128,10 +132,74 @@ static void the_graph_alone_walks_the_far_end(void **state) {
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
+static void explains_the_tuned_launches(void **state) {
+    (void)state;
+    Pty *pty = PTY(80, 24, "watch", "apsp", "metro", "--kernel", "tuned", "--device", "cpu");
+    pty_wait(pty, "launch 0 of 11");
+    watching_expect(pty, ">>>>", "Every length fits in 16 bits");
+    watching_expect(pty, "n", "Abbey→Castle fell from ∞ to 5 through Docks (2 + 3).");
+    /* Half of what the plain launch finds, as the column is left out. */
+    watching_expect(pty, "n", "Its column needs no launch. 9 new, 0 shorter.");
+    watching_expect(pty, "n", "the next pivot's rows go through Abbey–Docks first");
+    assert_true(is_marked(pty, "0  2  3  ·", 0, "at work"));
+    watching_expect(pty, "n", "all other rows go through Abbey–Docks");
+    assert_false(is_marked(pty, "0  2  3  ·", 0, "at work"));
+    watching_expect(pty, SEND_END, "All are now final.");
+    watching_expect(pty, SEND_LEFT, "is 15, by 5 edges: Abbey→Docks→Castle→Garden→Harbour→Island");
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
+static void shows_which_card_did_which_tiles(void **state) {
+    (void)state;
+    Failure failure = {0};
+    Input input;
+    const char *path = suite_scratch("bands.wwt");
+    RunSetup setup = {test_device(DEVICE_CPU), KERNEL_TUNED, "metro", path, .cards = {2, {5, 2}}};
+    assert_succeeded(input_open_graph("metro", &(InputOptions){0}, &input, &failure) &&
+                         apsp_compute(&setup, &input.graph, 3, NULL, &failure),
+                     &failure);
+    input_free(&input);
+    Pty *pty = PTY(80, 24, "replay", path);
+    pty_wait(pty, "launch 0 of 17");
+    watching_expect(pty, ">>>>nnn", "Round 1 of 4, card 5: the next pivot's rows");
+    watching_expect(pty, "n", "card 2: its rows go through Abbey–Castle, by rows that card 5 sent");
+    assert_int_equal(watching_cell(pty, "2Lido", 0).background,
+                     watching_cell(pty, "2 card", 0).background);
+    assert_int_not_equal(watching_cell(pty, "5Abbe", 0).background,
+                         watching_cell(pty, "2Lido", 0).background);
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
+static void check_tuned(const char *name, int tile, ViewCheck *check) {
+    Input input;
+    Failure failure = {0};
+    assert_succeeded(input_open_graph(name, &(InputOptions){0}, &input, &failure), &failure);
+    Job job = {.kernel = KERNEL_TUNED, .graph = &input.graph, .tile = tile};
+    view_check(&apsp_view, job, check);
+    job.algorithm = apsp_in_three_bands();
+    view_check(&apsp_view, job, check);
+    input_free(&input);
+}
+
+static void tuned_frames_pass_the_checks_of_any_view(void **state) {
+    (void)state;
+    check_tuned("metro", 2, view_captions_fit);
+    check_tuned("villages", 4, view_captions_fit);
+    check_tuned("hills", 2, view_captions_fit);
+    check_tuned("geometric:600", 128, view_captions_fit);
+    check_tuned("market", 2, view_survives_meddling);
+    check_tuned("grid:9", 16, view_survives_meddling);
+    check_tuned("hills", 2, view_is_the_same_going_back);
+    check_tuned("villages", 4, view_draws_spoilt_frames);
+}
+
 SUITE("tui/views/apsp", cmocka_unit_test(explains_each_phase_on_a_small_screen),
       cmocka_unit_test(explains_each_phase_on_a_large_screen),
       cmocka_unit_test(marks_the_pivot_the_tiles_at_work_and_the_changes),
       cmocka_unit_test(the_cursor_reads_any_cell), cmocka_unit_test(names_a_negative_cycle),
+      cmocka_unit_test(explains_the_tuned_launches),
+      cmocka_unit_test(shows_which_card_did_which_tiles),
+      cmocka_unit_test(tuned_frames_pass_the_checks_of_any_view),
       cmocka_unit_test(a_heat_map_zooms_in_to_numbers),
       cmocka_unit_test(one_changed_cell_shows_in_a_heat_map),
       cmocka_unit_test(the_graph_alone_walks_the_far_end))

@@ -36,10 +36,16 @@ static int pixel_columns(Canvas canvas) {
     return 2 / plot_pixel_rows(canvas);
 }
 
-double apsp_heat_fit(Canvas canvas, uint32_t n) {
+static Canvas beside_cards(Canvas pane, const ApspFrame *frame) {
+    int strip = frame->cards != NULL;
+    return canvas_area(pane, strip, 0, pane.width - strip, pane.height);
+}
+
+double apsp_heat_fit(Canvas pane, const ApspFrame *frame) {
+    Canvas canvas = beside_cards(pane, frame);
     int side = least((canvas.width - 1) / pixel_columns(canvas),
                      (canvas.height - 1) * plot_pixel_rows(canvas));
-    double scale = (double)most(side, 1) / n;
+    double scale = (double)most(side, 1) / frame->n;
     return floor(scale) >= 0.75 * scale ? floor(scale) : scale;
 }
 
@@ -109,10 +115,9 @@ static bool read_heat(Heat *heat, const ApspFrame *frame, const MatrixWindow *wi
 }
 
 /* No large area changes its look from phase to phase, or playing would flicker. The pivot's row and
- * column tell the phase: blue while they work, and grey while all the other tiles do. `in_pivot`
- * counts the pixel's axes that are the pivot's. */
-static Ink pixel_ink(const ApspView *view, const ApspFrame *frame, HeatPixel pixel, int in_pivot,
-                     double progress) {
+ * column tell the phase: blue while they work, and grey while all the other tiles do. */
+static Ink pixel_ink(const ApspView *view, const ApspFrame *frame, HeatPixel pixel, Span rows,
+                     Span columns, double progress) {
     ApspPhase phase = frame->phase;
     double mean = pixel.count ? pixel.sum / pixel.count : 0;
     double level = (mean - (double)view->coldest) / ((double)view->hottest - (double)view->coldest);
@@ -120,11 +125,16 @@ static Ink pixel_ink(const ApspView *view, const ApspFrame *frame, HeatPixel pix
     if (view->hide_changes || phase == APSP_START)
         return ink;
     bool tinted = apsp_tints_tiles(view, frame);
-    if (tinted && in_pivot == 2)
+    bool pivot_row = overlaps(rows, frame->pivot_first, frame->pivot_end);
+    bool pivot_column = overlaps(columns, frame->pivot_first, frame->pivot_end);
+    bool leg = apsp_is_leg(frame, pivot_row, pivot_column);
+    bool ahead =
+        phase == APSP_AHEAD && overlaps(rows, frame->pivot_end, frame->pivot_end + frame->tile);
+    if (tinted && pivot_row && pivot_column)
         ink = COLOR_PIVOT;
-    else if (tinted && in_pivot && phase == APSP_CROSS)
+    else if (tinted && ((leg && phase == APSP_CROSS) || ahead))
         ink = pixel.count ? COLOR_ACTIVE : COLOR_ACTIVE_TINT;
-    else if (tinted && in_pivot && phase == APSP_REST)
+    else if (tinted && leg && phase >= APSP_REST)
         ink = pixel.count ? color_mix(COLOR_SELECTION, COLOR_TEXT, level) : COLOR_SURFACE;
     if (!pixel.changed)
         return ink;
@@ -139,9 +149,7 @@ static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int 
     HeatPixel pixel = view->heat.pixels[y * view->heat.columns + x];
     Span rows = span_of(window->row, window->scale, y, frame->n);
     Span columns = span_of(window->column, window->scale, x, frame->n);
-    int in_pivot = overlaps(rows, frame->pivot_first, frame->pivot_end) +
-                   overlaps(columns, frame->pivot_first, frame->pivot_end);
-    Ink ink = pixel_ink(view, frame, pixel, in_pivot, progress);
+    Ink ink = pixel_ink(view, frame, pixel, rows, columns, progress);
     uint32_t glyph = pixel.changed && !view->hide_changes ? 'x' : 0;
     if (overlaps(rows, view->from, view->from + 1) && overlaps(columns, view->to, view->to + 1)) {
         ink = COLOR_CURSOR;
@@ -172,7 +180,8 @@ static void draw_margin(const ApspView *view, const ApspFrame *frame, Canvas can
                               : canvas_area(canvas, 0, 1 + pixel / plot_pixel_rows(canvas), 1, 1);
             if (pass == 0 && overlaps(span, frame->pivot_first, frame->pivot_end))
                 canvas_fill(cell, top ? U'━' : U'┃', style_bold(COLOR_PIVOT));
-            else if (pass == 0 && frame->phase >= APSP_CROSS && is_blank(cell))
+            else if (pass == 0 && frame->phase >= APSP_CROSS && is_blank(cell) &&
+                     (top || !frame->tuned || apsp_active(frame, span.first, 0)))
                 canvas_fill(cell, top ? U'─' : U'│', style_plain(COLOR_ACTIVE));
             if (pass == 1 && overlaps(span, cursor, cursor + 1)) {
                 canvas_put(cell, 0, 0, top ? U'▼' : U'▶', style_bold(COLOR_CURSOR));
@@ -181,8 +190,9 @@ static void draw_margin(const ApspView *view, const ApspFrame *frame, Canvas can
         }
 }
 
-void apsp_draw_heat(ApspView *view, Canvas canvas, const ApspFrame *frame, double scale,
+void apsp_draw_heat(ApspView *view, Canvas pane, const ApspFrame *frame, double scale,
                     double progress) {
+    Canvas canvas = beside_cards(pane, frame);
     int wide = pixel_columns(canvas), tall = plot_pixel_rows(canvas);
     int side = (int)lround(frame->n * scale);
     int columns = least(side, (canvas.width - 1) / wide);
@@ -200,6 +210,10 @@ void apsp_draw_heat(ApspView *view, Canvas canvas, const ApspFrame *frame, doubl
     for (int y = 0; y < rows; y++)
         for (int x = 0; x < columns; x++)
             draw_pixel(view, frame, x, y, progress);
+    for (int y = 0; y < rows; y += tall)
+        apsp_draw_card(
+            frame, canvas_area(pane, canvas.x - pane.x - 1, canvas.y - pane.y + 1 + y / tall, 1, 1),
+            span_of(window.row, scale, y, frame->n).first);
     draw_margin(view, frame, canvas, true);
     draw_margin(view, frame, canvas, false);
 }

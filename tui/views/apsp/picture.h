@@ -63,8 +63,8 @@ void apsp_draw_table(ApspView *view, Canvas canvas, const ApspFrame *frame, doub
 int64_t apsp_table_index(const ApspFrame *frame, int64_t first, int size, int gap, int place);
 
 /* Pixels for each cell when the whole matrix is in a pane. */
-double apsp_heat_fit(Canvas canvas, uint32_t n);
-void apsp_draw_heat(ApspView *view, Canvas canvas, const ApspFrame *frame, double scale,
+double apsp_heat_fit(Canvas pane, const ApspFrame *frame);
+void apsp_draw_heat(ApspView *view, Canvas pane, const ApspFrame *frame, double scale,
                     double progress);
 
 void apsp_draw_route(ApspView *view, Canvas pane, const ApspFrame *frame, double progress);
@@ -86,6 +86,24 @@ static inline bool apsp_tints_tiles(const ApspView *view, const ApspFrame *frame
 /* Of changed pixels. With eight colours, only red is not on the ramp. */
 static inline Ink apsp_heat_mark(const ApspView *view) {
     return view->palette == PALETTE_BASIC ? COLOR_BAD : COLOR_CHANGED;
+}
+
+/* With --gpus, a strip down the left side gives each band a colour and its card's number. */
+static inline Style apsp_band_style(uint32_t band) {
+    return style_marked(color_category(band));
+}
+
+static inline const char *apsp_card_mark(const ApspFrame *frame, uint32_t band) {
+    static const char *const marks[] = {"0", "1", "2", "3", "4", "5", "6", "7", "8", "9"};
+    return (uint32_t)frame->cards[band] < 10 ? marks[frame->cards[band]] : "+";
+}
+
+/* Draws the rows of that strip that are in `cell`, beside a vertex's row. */
+void apsp_draw_card(const ApspFrame *frame, Canvas cell, uint32_t vertex);
+
+/* Whether a cell is one of those that the other tiles of its round go through. */
+static inline bool apsp_is_leg(const ApspFrame *frame, bool pivot_row, bool pivot_column) {
+    return pivot_row || (pivot_column && !frame->tuned);
 }
 
 /* How the cells of the pivot tile and of the other tiles at work look. */

@@ -21,6 +21,13 @@ Style apsp_tile_style(Palette palette, bool pivot) {
                    pivot ? STYLE_BOLD | STYLE_UNDERLINE : STYLE_BOLD};
 }
 
+void apsp_draw_card(const ApspFrame *frame, Canvas cell, uint32_t vertex) {
+    if (!frame->cards)
+        return;
+    uint32_t band = apsp_band_of(frame, vertex);
+    canvas_fill(cell, (uint8_t)*apsp_card_mark(frame, band), apsp_band_style(band));
+}
+
 static int heading_width(const ApspView *view, int width) {
     return least(view->map.name_length, (int)within((width - 33) / 3, 4, LONGEST_HEADING)) + 1;
 }
@@ -70,8 +77,9 @@ static Style cell_style(const Table *table, Canvas cell, uint32_t from, uint32_t
     Style style = style_on(COLOR_TEXT, COLOR_BACKGROUND);
     if (pivot || apsp_active(frame, from, to))
         style = apsp_tile_style(cell.surface->palette, pivot);
-    else if (panes_tinted(cell) && (apsp_in_pivot(frame, from) || apsp_in_pivot(frame, to)) &&
-             frame->phase == APSP_REST)
+    else if (panes_tinted(cell) &&
+             apsp_is_leg(frame, apsp_in_pivot(frame, from), apsp_in_pivot(frame, to)) &&
+             frame->phase >= APSP_REST)
         style.background = COLOR_SURFACE;
     if (from == to && distances_at(&frame->now, from, to) < 0)
         return style_marked(COLOR_BAD);
@@ -197,6 +205,8 @@ void apsp_draw_table(ApspView *view, Canvas canvas, const ApspFrame *frame, doub
     draw_rules(&window, frame);
     for (int64_t row = window.row; row <= last_row; row++) {
         int y = cell_area(&window, frame, row, 0).y - canvas.y + (window.height - 1) / 2;
+        int top = y - (window.height - 1) / 2;
+        apsp_draw_card(frame, canvas_area(canvas, 0, top, 1, window.height), row);
         draw_heading(&table, canvas_area(canvas, 1, y, heading - 1, 1), row, row == view->from);
         for (int64_t column = window.column; column <= last_column; column++)
             draw_cell(&table, cell_area(&window, frame, row, column), row, column);

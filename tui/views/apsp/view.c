@@ -116,7 +116,7 @@ static void draw_matrix(ApspView *view, Canvas pane, const ApspFrame *frame, dou
     Canvas inside = canvas_inset(pane, 1, 1);
     bool fits = apsp_table_width(view, frame, inside.width, inside.height);
     view->zoom = fits ? least(view->zoom, 0) : most(view->zoom, 0);
-    double scale = apsp_heat_fit(inside, frame->n);
+    double scale = apsp_heat_fit(inside, frame);
     int fitted = (int)lround(log2(scale));
     view->zoom = least(view->zoom, most(NUMBERS_FROM - fitted, 1));
     if (view->zoom > 0)
@@ -248,7 +248,9 @@ const View apsp_view = {
     "matrix is cut into tiles. Each round takes one tile of the diagonal as its pivot and asks of "
     "every pair whether going through one of the pivot's vertices is shorter: first in the pivot "
     "tile, then in its row and column, which need only the pivot, then in all the rest, which need "
-    "only that row and column. The graph shows the selected pair's route.",
+    "only that row and column. The graph shows the selected pair's route. The tuned kernels "
+    "keep each tile in registers, skip the column's launch, and take the next pivot's rows first, "
+    "so that, unwatched, the next round starts on a second stream while this one ends.",
     KEY_TABLE("Floyd-Warshall", bindings),
     create,
     destroy,
