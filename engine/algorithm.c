@@ -55,6 +55,13 @@ static const Algorithm algorithms[] = {
      search_run_job, search_check_frame},
 };
 
+static bool any_frame(const Frame *frame) {
+    return frame != NULL;
+}
+
+const Algorithm algorithm_program = {
+    .name = ALGORITHM_PROGRAM, .title = "Program", .summary = "", .check = any_frame};
+
 const Algorithm *algorithm_at(int index) {
     return (size_t)index < sizeof algorithms / sizeof *algorithms ? &algorithms[index] : NULL;
 }

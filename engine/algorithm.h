@@ -36,6 +36,9 @@ struct Algorithm {
     bool (*check)(const Frame *frame);
 };
 
+/* Stands for a recorded program. It is not in the table, and has no `run`. */
+extern const Algorithm algorithm_program;
+
 /* From 0; NULL past the last. */
 const Algorithm *algorithm_at(int index);
 /* NULL if there is none of that name. */

@@ -190,11 +190,11 @@ static void *allocate_buffer(Run *run, Buffer buffer, bool on_gpu) {
 }
 
 void *run_buffer(Run *run, const char *name, ElementType type, size_t rows, size_t columns) {
-    return allocate_buffer(run, (Buffer){name, type, rows, columns, NULL}, run->gpu);
+    return allocate_buffer(run, buffer_of(name, type, rows, columns, NULL), run->gpu);
 }
 
 void *run_host_buffer(Run *run, const char *name, ElementType type, size_t rows, size_t columns) {
-    return allocate_buffer(run, (Buffer){name, type, rows, columns, NULL}, false);
+    return allocate_buffer(run, buffer_of(name, type, rows, columns, NULL), false);
 }
 
 void *run_scratch(Run *run, size_t bytes) {

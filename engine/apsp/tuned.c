@@ -170,8 +170,8 @@ static bool begin_watching(Driver *driver, uint32_t bits) {
     uint32_t n = driver->job->graph->vertex_count;
     run_property(driver->run, "bits", bits);
     if (cards->count)
-        run_constant(driver->run,
-                     &(Buffer){"cards", ELEMENT_I32, 1, driver->bands.count, cards->index});
+        run_constant(driver->run, (Buffer[]){buffer_of("cards", ELEMENT_I32, 1, driver->bands.count,
+                                                       cards->index)});
     driver->shown =
         run_host_buffer(driver->run, "dist", driver->wide ? ELEMENT_I64 : ELEMENT_I32, n, n);
     return driver->shown && show(driver);

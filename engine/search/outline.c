@@ -257,19 +257,24 @@ bool outline_begin_run(Inquiry *inquiry) {
             (uint8_t)position_at(root, square_at(i % root->width, i / root->width));
     const size_t word = sizeof(int64_t);
     const Buffer shown[] = {
-        {"board", ELEMENT_U8, (size_t)root->height, (size_t)root->width, searcher->board},
-        {"summary", ELEMENT_I64, 1, sizeof(SearchSummary) / word, &searcher->outline.summary},
-        {"top", ELEMENT_I64, SEARCH_TOP_NODES, sizeof(SearchBranch) / word, searcher->outline.top},
+        buffer_of("board", ELEMENT_U8, (size_t)root->height, (size_t)root->width, searcher->board),
+        buffer_of("summary", ELEMENT_I64, 1, sizeof(SearchSummary) / word,
+                  &searcher->outline.summary),
+        buffer_of("top", ELEMENT_I64, SEARCH_TOP_NODES, sizeof(SearchBranch) / word,
+                  searcher->outline.top),
     };
     for (size_t i = 0; i < sizeof shown / sizeof *shown; i++)
         run_show(run, shown + i, false);
     SearchPhase phase = SEARCH_PHASE_THREADS;
     if (searcher->method != SEARCH_TUNED) {
         const Tree *tree = &searcher->tree;
-        run_show(run, &(Buffer){"ply sizes", ELEMENT_I32, 1, TREE_MAX_PLIES, tree->counts->asked},
-                 searcher->device.gpu);
+        run_show(
+            run,
+            (Buffer[]){buffer_of("ply sizes", ELEMENT_I32, 1, TREE_MAX_PLIES, tree->counts->asked)},
+            searcher->device.gpu);
         run_show(run,
-                 &(Buffer){"entries", ELEMENT_I8, SEARCHER_TOP_NODES, sizeof(Entry), tree->entries},
+                 (Buffer[]){buffer_of("entries", ELEMENT_I8, SEARCHER_TOP_NODES, sizeof(Entry),
+                                      tree->entries)},
                  searcher->device.gpu);
         phase = searcher->method == SEARCH_PLAIN ? SEARCH_PHASE_SPLIT : SEARCH_PHASE_EXPAND;
     }

@@ -4,6 +4,17 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+bool database_open(const char *path, int flags, sqlite3 **database) {
+    if (sqlite3_open_v2(path, database, flags | SQLITE_OPEN_FULLMUTEX, NULL) != SQLITE_OK)
+        return false;
+    sqlite3_db_config(*database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(*database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(*database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(*database, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_exec(*database, "PRAGMA cell_size_check = ON", NULL, NULL, NULL);
+    return true;
+}
+
 sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...) {
     sqlite3_stmt *statement = NULL;
     int status = sqlite3_prepare_v2(database, sql, -1, &statement, NULL);

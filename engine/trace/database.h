@@ -6,6 +6,10 @@
 #include <stdint.h>
 
 enum { TRACE_APPLICATION_ID = 0x57574c4b /* "WWLK" */, TRACE_FORMAT_VERSION = 1 };
+enum { MIN_PAGE_BYTES = 1 << 10, MAX_PAGE_BYTES = 1 << 24 };
+
+/* Opens a file that may come from anyone. Close `database` even if this fails. */
+bool database_open(const char *path, int flags, sqlite3 **database);
 
 /* Prepares a statement and binds its parameters, one for each letter of `types`: i for int64_t,
  * d for double, t for text. NULL on failure. */

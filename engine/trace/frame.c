@@ -2,6 +2,7 @@
 #include "engine/trace/frame.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,8 +11,9 @@
 static const struct {
     const char *name;
     size_t size;
-} elements[ELEMENT_TYPE_COUNT] = {{"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2}, {"i32", 4},
-                                  {"u32", 4}, {"i64", 8}, {"u64", 8}, {"f32", 4}, {"f64", 8}};
+} elements[ELEMENT_TYPE_COUNT] = {{"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2},
+                                  {"i32", 4}, {"u32", 4}, {"i64", 8}, {"u64", 8},
+                                  {"f32", 4}, {"f64", 8}, {"f16", 2}, {"bf16", 2}};
 
 size_t element_size(ElementType type) {
     return elements[type].size;
@@ -21,12 +23,46 @@ const char *element_name(ElementType type) {
     return elements[type].name;
 }
 
+ElementType element_find(const char *name) {
+    ElementType type = 0;
+    while (type < ELEMENT_TYPE_COUNT && strcmp(elements[type].name, name) != 0)
+        type++;
+    return type;
+}
+
+bool element_is_floating(ElementType type) {
+    return type >= ELEMENT_F32;
+}
+
+const char *step_kind_name(StepKind kind) {
+    static const char *const names[STEP_KIND_COUNT] = {"launch", "start", "copy", "memset",
+                                                       "host",   "fault", "gap"};
+    return names[kind];
+}
+
+StepKind step_kind_find(const char *name) {
+    StepKind kind = 0;
+    while (kind < STEP_KIND_COUNT && strcmp(step_kind_name(kind), name) != 0)
+        kind++;
+    return kind;
+}
+
 size_t buffer_count(const Buffer *buffer) {
     return buffer->rows * buffer->columns;
 }
 
 size_t buffer_bytes(const Buffer *buffer) {
     return buffer_count(buffer) * element_size(buffer->type);
+}
+
+/* A 16-bit float with this many bits of fraction: 10 for a half, 7 for a bfloat16. */
+static double short_float(uint16_t bits, int fraction_bits) {
+    int top = 0x7fff >> fraction_bits, exponent = (bits & 0x7fff) >> fraction_bits;
+    int one = 1 << fraction_bits, fraction = bits & (one - 1);
+    double size = exponent == top ? (fraction ? NAN : INFINITY)
+                                  : ldexp(exponent ? one + fraction : 2 * fraction,
+                                          exponent - top / 2 - fraction_bits);
+    return bits >> 15 ? -size : size;
 }
 
 double buffer_value(const Buffer *buffer, size_t index) {
@@ -49,9 +85,23 @@ double buffer_value(const Buffer *buffer, size_t index) {
         return (double)((const uint64_t *)buffer->data)[index];
     case ELEMENT_F32:
         return ((const float *)buffer->data)[index];
+    case ELEMENT_F16:
+        return short_float(((const uint16_t *)buffer->data)[index], 10);
+    case ELEMENT_BF16:
+        return short_float(((const uint16_t *)buffer->data)[index], 7);
     default:
         return ((const double *)buffer->data)[index];
     }
+}
+
+/* One byte alone is too often the marker by chance, so its word must be as well. */
+bool buffer_unwritten(const Buffer *buffer, size_t index) {
+    size_t size = element_size(buffer->type), at = size == 1 ? index / 4 * 4 : index * size;
+    size_t end = at + (size == 1 ? 4 : size), bytes = buffer_bytes(buffer);
+    for (; buffer->marked && at < end && at < bytes; at++)
+        if (((const uint8_t *)buffer->data)[at] != MARKER_BYTE)
+            return false;
+    return buffer->marked;
 }
 
 ElementText buffer_text(const Buffer *buffer, size_t index) {
@@ -60,6 +110,8 @@ ElementText buffer_text(const Buffer *buffer, size_t index) {
     if (buffer->type == ELEMENT_F32 || buffer->type == ELEMENT_F64)
         snprintf(text.text, sizeof text.text, "%s",
                  number_text(floating, buffer->data, index).text);
+    else if (element_is_floating(buffer->type)) /* five digits tell any two 16-bit floats apart */
+        snprintf(text.text, sizeof text.text, "%.5g", buffer_value(buffer, index));
     else if (buffer->type == ELEMENT_I64)
         snprintf(text.text, sizeof text.text, "%" PRId64, ((const int64_t *)buffer->data)[index]);
     else if (buffer->type == ELEMENT_U64)
@@ -118,7 +170,8 @@ const Buffer *frame_buffer(const Frame *frame, const char *name) {
 const void *frame_data(const Frame *frame, const char *name, ElementType type, size_t rows,
                        size_t columns) {
     const Buffer *buffer = frame_buffer(frame, name);
-    return same_shape(&(Buffer){name, type, rows, columns, NULL}, buffer) ? buffer->data : NULL;
+    Buffer wanted = buffer_of(name, type, rows, columns, NULL);
+    return same_shape(&wanted, buffer) ? buffer->data : NULL;
 }
 
 static int64_t find_value(const NamedValue *values, size_t count, const char *name,

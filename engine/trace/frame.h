@@ -17,11 +17,18 @@ typedef enum {
     ELEMENT_U64,
     ELEMENT_F32,
     ELEMENT_F64,
+    ELEMENT_F16,
+    ELEMENT_BF16,
     ELEMENT_TYPE_COUNT
 } ElementType;
 
 size_t element_size(ElementType type);
 const char *element_name(ElementType type); /* "i32" */
+ElementType element_find(const char *name); /* ELEMENT_TYPE_COUNT if there is none */
+bool element_is_floating(ElementType type);
+
+/* The recorder fills a program's fresh allocations with this byte. */
+enum { MARKER_BYTE = 0xcd };
 
 /* Cell (row, column) is element row * columns + column. A list has one row. */
 typedef struct {
@@ -30,11 +37,21 @@ typedef struct {
     size_t rows, columns; /* either may be 0 */
     /* In host memory. Where two frames in a row have the same pointer, nothing changed. */
     const void *data;
+    int64_t id;   /* its key in the trace, which rises with the order of appearance */
+    bool unnamed; /* a program's allocation: its name ("alloc3") is made up, and its type guessed */
+    bool marked;  /* it began filled with MARKER_BYTE */
 } Buffer;
+
+static inline Buffer buffer_of(const char *name, ElementType type, size_t rows, size_t columns,
+                               const void *data) {
+    return (Buffer){.name = name, .type = type, .rows = rows, .columns = columns, .data = data};
+}
 
 size_t buffer_count(const Buffer *buffer); /* of elements */
 size_t buffer_bytes(const Buffer *buffer);
 double buffer_value(const Buffer *buffer, size_t index); /* the nearest double */
+/* Whether the cell still holds the marker, so that in all likelihood nothing has written it. */
+bool buffer_unwritten(const Buffer *buffer, size_t index);
 
 typedef struct {
     char text[32];
@@ -62,14 +79,52 @@ typedef struct {
     int phase;                                  /* the algorithm's own enumeration */
 } Launch;
 
+/* A built-in algorithm has only the first two. */
+typedef enum {
+    STEP_LAUNCH, /* a kernel, a CUDA graph or a warpwalk_step */
+    STEP_START,  /* frame 0 */
+    STEP_COPY,
+    STEP_MEMSET,
+    STEP_HOST,  /* the program allocated or named buffers, or wrote to them from the host */
+    STEP_FAULT, /* a launch that failed; the buffers are still those from before it */
+    STEP_GAP,   /* stands for steps that were left out, and holds their changes if they are known */
+    STEP_KIND_COUNT
+} StepKind;
+
+const char *step_kind_name(StepKind kind); /* "launch" */
+StepKind step_kind_find(const char *name); /* STEP_KIND_COUNT if there is none */
+
+/* An argument of a program's kernel, copy or memset. */
+typedef struct {
+    const char *name; /* "" for a kernel's, whose names are not known */
+    const char *type; /* "float const*"; "" if the kernel's name does not tell */
+    const char *text; /* "1024", "0.5", "dist", "alloc2+4096" */
+    int64_t buffer;   /* the id of the buffer that it points into, or 0 */
+} Argument;
+
+/* What is known of a step of a recorded program. In other runs it is zero, with empty texts. */
+typedef struct {
+    const char *signature; /* "void scale<float>(float*, int)"; may be "" */
+    const char *note;      /* a fault's error, or what a gap or a graph stands for; may be "" */
+    const Argument *arguments;
+    size_t argument_count;
+    int64_t shared_bytes;
+    int device;          /* CUDA's ordinal, or -1 for the host */
+    int stream, process; /* from 1 in the order of first use; stream 0 is the default stream */
+} Call;
+
+/* The `algorithm` of a recorded program. Its buffers come and go, and it has no rounds. */
+#define ALGORITHM_PROGRAM "program"
+
 /* What holds for a whole run. */
 typedef struct {
-    const char *algorithm; /* its name in engine/algorithm.h */
-    const char *title;     /* of the input */
+    const char *algorithm; /* its name in engine/algorithm.h, or ALGORITHM_PROGRAM */
+    const char *title;     /* of the input; a program's command line */
     const char *device;    /* the name of what did the work */
     bool gpu;
     const char *kernels; /* "plain" or "tuned": those that really ran */
     const char *source;  /* their .cu file; "" if there is none */
+    const char *notes;   /* what the recorder could not see, a sentence a line; NULL if nothing */
     const NamedValue *properties;
     size_t property_count;
     const Buffer *constants; /* inputs that no launch writes */
@@ -81,8 +136,13 @@ typedef struct {
 
 typedef struct Frame {
     const TraceInfo *info; /* the same pointer in every frame of a timeline */
-    int64_t number;        /* of the launch, from 1; frame 0 is the state before the first */
-    Launch launch;
+    int64_t number;        /* of the step, from 1; frame 0 is the state before the first */
+    StepKind kind;
+    /* The launches so far, this one, faults and those left out included. It is `number` unless the
+     * run is a program's. */
+    int64_t launch_number;
+    Launch launch; /* its `kernel` also names a step that is no launch: "copy to device" */
+    Call call;
     double seconds; /* that the launch took, as measured on its device */
     const Buffer *buffers;
     size_t buffer_count;

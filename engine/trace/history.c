@@ -66,9 +66,13 @@ void history_trim(History *history, int64_t target) {
     }
 }
 
-void history_free(History *history) {
+void history_clear(History *history) {
     while (history->count)
         snapshot_release(history->snapshots[--history->count]);
+}
+
+void history_free(History *history) {
+    history_clear(history);
     free(history->snapshots);
 }
 

@@ -20,6 +20,7 @@ bool history_add(History *history, Snapshot *snapshot);
 /* Drops the frames farthest from `target` until the budget holds. Those within two steps of it
  * stay, whatever the budget. */
 void history_trim(History *history, int64_t target);
+void history_clear(History *history);
 void history_free(History *history);
 
 /* Zero has seen no frame. */

@@ -44,14 +44,15 @@ void *info_add_constant(Info *info, const Buffer *constant) {
                                 : arena_allocate(&info->arena, bytes);
     if (data)
         info->constants[info->trace.constant_count++] =
-            (Buffer){arena_text(&info->arena, constant->name), constant->type, constant->rows,
-                     constant->columns, data};
+            buffer_of(arena_text(&info->arena, constant->name), constant->type, constant->rows,
+                      constant->columns, data);
     return data;
 }
 
 static void *add_list(Info *info, const char *name, ElementType type, size_t count,
                       const void *data) {
-    return info_add_constant(info, &(Buffer){name, type, 1, count, data});
+    Buffer constant = buffer_of(name, type, 1, count, data);
+    return info_add_constant(info, &constant);
 }
 
 static void add_names(Info *info, const Graph *graph) {

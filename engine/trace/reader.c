@@ -14,9 +14,12 @@
 
 #include "engine/trace/database.h"
 
-enum { MAX_BUFFERS = 4096, MIN_PAGE_BYTES = 1 << 10, MAX_PAGE_BYTES = 1 << 24 };
+enum { MAX_BUFFERS = 1 << 16, MAX_ARGUMENTS = 1024 };
+#define MAX_LAUNCHES ((int64_t)1 << 48)
 #define MAX_BUFFER_BYTES ((int64_t)1 << 44)
-#define BUFFER_COLUMNS "SELECT buffer, name, place, type, rows, columns, page_bytes FROM buffers"
+#define BUFFER_COLUMNS                                                                             \
+    "SELECT buffer, name, place, type, rows, columns, page_bytes, unnamed, marked FROM buffers"
+#define ALIVE " WHERE ? BETWEEN first_step AND ifnull(last_step, ?1) AND place != 'constant'"
 
 typedef struct {
     int64_t id;
@@ -47,9 +50,7 @@ static int next_row(sqlite3_stmt *rows) {
 
 static bool describe_buffer(const TraceReader *reader, sqlite3_stmt *row, StoredBuffer *stored,
                             Failure *failure) {
-    ElementType type = 0;
-    while (type < ELEMENT_TYPE_COUNT && strcmp(element_name(type), database_text(row, 3)) != 0)
-        type++;
+    ElementType type = element_find(database_text(row, 3));
     int64_t rows = sqlite3_column_int64(row, 4), columns = sqlite3_column_int64(row, 5);
     int64_t page_bytes = sqlite3_column_int64(row, 6);
     if (type == ELEMENT_TYPE_COUNT || rows < 0 || columns < 0 || rows > MAX_BUFFER_BYTES ||
@@ -57,7 +58,12 @@ static bool describe_buffer(const TraceReader *reader, sqlite3_stmt *row, Stored
         page_bytes > MAX_PAGE_BYTES)
         return damaged(reader, "a buffer has no valid type or size", failure);
     *stored = (StoredBuffer){sqlite3_column_int64(row, 0),
-                             {database_text(row, 1), type, (size_t)rows, (size_t)columns, NULL},
+                             {.name = database_text(row, 1),
+                              .type = type,
+                              .rows = (size_t)rows,
+                              .columns = (size_t)columns,
+                              .unnamed = sqlite3_column_int(row, 7),
+                              .marked = sqlite3_column_int(row, 8)},
                              !strcmp(database_text(row, 2), "device"),
                              (size_t)page_bytes};
     size_t bytes = buffer_bytes(&stored->buffer);
@@ -109,7 +115,7 @@ static Contents *load_contents(const TraceReader *reader, const StoredBuffer *st
         old ? database_query(reader->database,
                              "SELECT 1 FROM pages WHERE buffer = ?1 AND step > min(?2, ?3)"
                              " AND step <= max(?2, ?3) AND page = ?4",
-                             "iii", stored->id, step, near->frame.number)
+                             "iii", stored->id, step, reader->base + near->frame.number)
             : NULL;
     while (changes && unchanged < page_count(stored) &&
            query_page(changes, unchanged) == SQLITE_DONE)
@@ -129,12 +135,10 @@ static Contents *load_contents(const TraceReader *reader, const StoredBuffer *st
 
 static bool load_buffers(const TraceReader *reader, Snapshot *snapshot, size_t room,
                          const Snapshot *near, Failure *failure) {
-    int64_t step = snapshot->frame.number;
-    sqlite3_stmt *rows = database_query(reader->database,
-                                        BUFFER_COLUMNS " WHERE place != 'constant' AND ? BETWEEN"
-                                                       " first_step AND ifnull(last_step, ?1)"
-                                                       " ORDER BY buffer LIMIT ?",
-                                        "ii", step, (int64_t)room);
+    int64_t step = reader->base + snapshot->frame.number;
+    sqlite3_stmt *rows =
+        database_query(reader->database, BUFFER_COLUMNS ALIVE " ORDER BY buffer LIMIT ?", "ii",
+                       step, (int64_t)room);
     int status;
     StoredBuffer stored;
     while ((status = next_row(rows)) == SQLITE_ROW &&
@@ -153,12 +157,59 @@ static bool load_arguments(const TraceReader *reader, Frame *frame, Arena *texts
     sqlite3_stmt *rows =
         database_query(reader->database,
                        "SELECT name, value FROM arguments WHERE step = ? ORDER BY position LIMIT ?",
-                       "ii", frame->number, (int64_t)LAUNCH_MAX_ARGUMENTS);
+                       "ii", reader->base + frame->number, (int64_t)LAUNCH_MAX_ARGUMENTS);
     int status;
     for (int i = 0; (status = next_row(rows)) == SQLITE_ROW; i++)
         frame->launch.arguments[i] =
             (NamedValue){arena_text(texts, database_text(rows, 0)), sqlite3_column_int64(rows, 1)};
     return read_all(reader, rows, status, failure);
+}
+
+/* A pointer is stored as its buffer and an offset, since a buffer may be named later in the run. */
+static const char *argument_text(sqlite3_stmt *row, Arena *texts) {
+    char text[320];
+    int64_t offset = sqlite3_column_int64(row, 2);
+    if (sqlite3_column_type(row, 4) == SQLITE_NULL)
+        return arena_text(texts, database_text(row, 2));
+    snprintf(text, sizeof text, offset ? "%.255s+%" PRId64 : "%.255s", database_text(row, 4),
+             offset);
+    return arena_text(texts, text);
+}
+
+static bool load_call_arguments(const TraceReader *reader, Frame *frame, Arena *texts,
+                                Failure *failure) {
+    Argument *arguments = arena_allocate(texts, MAX_ARGUMENTS * sizeof *arguments);
+    if (!arguments)
+        return out_of_memory(reader, failure);
+    sqlite3_stmt *rows = database_query(
+        reader->database,
+        "SELECT a.name, a.type, a.value, a.buffer, b.name FROM arguments a LEFT JOIN buffers b"
+        " USING (buffer) WHERE step = ? ORDER BY position LIMIT ?",
+        "ii", reader->base + frame->number, (int64_t)MAX_ARGUMENTS);
+    int status;
+    while ((status = next_row(rows)) == SQLITE_ROW)
+        arguments[frame->call.argument_count++] = (Argument){
+            arena_text(texts, database_text(rows, 0)), arena_text(texts, database_text(rows, 1)),
+            argument_text(rows, texts), sqlite3_column_int64(rows, 3)};
+    frame->call.arguments = arguments;
+    return read_all(reader, rows, status, failure);
+}
+
+static bool is_program(const TraceReader *reader) {
+    return reader->algorithm == &algorithm_program;
+}
+
+static bool read_call(sqlite3_stmt *row, Frame *frame, Arena *texts) {
+    frame->kind = step_kind_find(database_text(row, 10));
+    frame->launch_number = sqlite3_column_int64(row, 11);
+    frame->call = (Call){.signature = arena_text(texts, database_text(row, 12)),
+                         .note = arena_text(texts, database_text(row, 13)),
+                         .shared_bytes = sqlite3_column_int64(row, 14),
+                         .device = sqlite3_column_int(row, 15),
+                         .stream = sqlite3_column_int(row, 16),
+                         .process = sqlite3_column_int(row, 17)};
+    return frame->kind < STEP_KIND_COUNT && frame->launch_number >= 0 &&
+           frame->launch_number < MAX_LAUNCHES;
 }
 
 static Extent extent_at(sqlite3_stmt *row, int column) {
@@ -168,10 +219,12 @@ static Extent extent_at(sqlite3_stmt *row, int column) {
 }
 
 static bool load_step(const TraceReader *reader, Frame *frame, Arena *texts, Failure *failure) {
-    sqlite3_stmt *row = database_query(reader->database,
-                                       "SELECT name, round, phase, seconds, grid_x, grid_y, grid_z,"
-                                       " block_x, block_y, block_z FROM steps WHERE step = ?",
-                                       "i", frame->number);
+    sqlite3_stmt *row =
+        database_query(reader->database,
+                       "SELECT name, round, phase, seconds, grid_x, grid_y, grid_z,"
+                       " block_x, block_y, block_z, kind, launch, signature, note,"
+                       " shared_bytes, device, stream, process FROM steps WHERE step = ?",
+                       "i", reader->base + frame->number);
     bool found = next_row(row) == SQLITE_ROW;
     if (found) {
         frame->launch = (Launch){.kernel = arena_text(texts, database_text(row, 0)),
@@ -179,11 +232,13 @@ static bool load_step(const TraceReader *reader, Frame *frame, Arena *texts, Fai
                                  .phase = sqlite3_column_int(row, 2),
                                  .shape = {extent_at(row, 4), extent_at(row, 7)}};
         frame->seconds = sqlite3_column_double(row, 3);
+        found = !is_program(reader) || read_call(row, frame, texts);
     }
     sqlite3_finalize(row);
     if (!found || !isfinite(frame->seconds) || frame->seconds < 0)
         return damaged(reader, "a step is missing or garbled", failure);
-    return load_arguments(reader, frame, texts, failure);
+    return (is_program(reader) ? load_call_arguments : load_arguments)(reader, frame, texts,
+                                                                       failure);
 }
 
 static bool check_frame(const TraceReader *reader, const Frame *frame, Failure *failure) {
@@ -199,7 +254,9 @@ Snapshot *reader_load(const TraceReader *reader, int64_t number, const Snapshot 
     Arena texts = {0};
     Snapshot *snapshot = NULL;
     int64_t room = 0;
-    database_number(database_query(reader->database, "SELECT count(*) FROM buffers", ""), &room);
+    database_number(database_query(reader->database, "SELECT count(*) FROM buffers" ALIVE, "i",
+                                   reader->base + number),
+                    &room);
     bool ok = (room <= MAX_BUFFERS || damaged(reader, "it has too many buffers", failure)) &&
               load_step(reader, &step, &texts, failure) &&
               ((snapshot = snapshot_create(&step, (size_t)room, ledger)) ||
@@ -220,14 +277,8 @@ static bool open_database(TraceReader *reader, const char *path, Failure *failur
         return fail(failure, STATUS_INPUT, "%s: %s", reader->label, strerror(errno));
     if (!S_ISREG(status.st_mode))
         return fail(failure, STATUS_INPUT, "%s: a trace must be an ordinary file", reader->label);
-    if (sqlite3_open_v2(absolute, &reader->database, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
-        return fail(failure, STATUS_INPUT, "%s: %s", reader->label,
-                    sqlite3_errmsg(reader->database));
-    sqlite3_db_config(reader->database, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_db_config(reader->database, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
-    sqlite3_db_config(reader->database, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
-    sqlite3_exec(reader->database, "PRAGMA cell_size_check = ON", NULL, NULL, NULL);
-    return true;
+    return database_open(absolute, SQLITE_OPEN_READONLY, &reader->database) ||
+           fail(failure, STATUS_INPUT, "%s: %s", reader->label, sqlite3_errmsg(reader->database));
 }
 
 static bool check_format(const TraceReader *reader, Failure *failure) {
@@ -266,7 +317,11 @@ static bool load_run(TraceReader *reader, Failure *failure) {
     info->source = run_text(reader, "source");
     if (!*info->algorithm)
         return damaged(reader, "it names no algorithm", failure);
-    return (reader->algorithm = algorithm_find(info->algorithm)) ||
+    const char *notes = run_text(reader, "notes");
+    info->notes = *notes ? notes : NULL;
+    reader->algorithm = strcmp(info->algorithm, ALGORITHM_PROGRAM) ? algorithm_find(info->algorithm)
+                                                                   : &algorithm_program;
+    return reader->algorithm ||
            fail(failure, STATUS_INPUT,
                 "%s: this trace is of an algorithm that this warpwalk does not know",
                 reader->label);
@@ -319,6 +374,67 @@ static bool load_rounds(TraceReader *reader, Rounds *rounds, Failure *failure) {
            (rounds->frames || damaged(reader, "it has no steps", failure));
 }
 
+/* A program has no rounds, so only its first and last steps are read. */
+static bool count_steps(TraceReader *reader, Rounds *rounds, Failure *failure) {
+    int64_t last = -1;
+    database_number(
+        database_query(reader->database, "SELECT step FROM steps ORDER BY step DESC LIMIT 1", ""),
+        &last);
+    database_number(database_query(reader->database, "SELECT min(step) FROM steps", ""),
+                    &reader->base);
+    if (reader->base < 0 || last < reader->base || last >= MAX_LAUNCHES)
+        return damaged(reader, "it has no steps", failure);
+    rounds->frames = last - reader->base + 1;
+    return true;
+}
+
+int64_t reader_launches(const TraceReader *reader) {
+    int64_t launches = 0;
+    database_number(
+        database_query(reader->database, "SELECT launch FROM steps ORDER BY step DESC LIMIT 1", ""),
+        &launches);
+    return launches < 0 || launches >= MAX_LAUNCHES ? 0 : launches;
+}
+
+int64_t reader_first_fault(const TraceReader *reader) {
+    int64_t step = 0;
+    database_number(
+        database_query(reader->database, "SELECT min(step) FROM steps WHERE kind = 'fault'", ""),
+        &step);
+    return step < reader->base ? 0 : step - reader->base;
+}
+
+/* Launch numbers never fall, so this bisects. */
+int64_t reader_find_launch(const TraceReader *reader, int64_t launch) {
+    int64_t low = 0, found = -1;
+    for (int64_t high = MAX_LAUNCHES; low < high;) {
+        int64_t middle = low + (high - low) / 2, there = 0;
+        bool exists = database_number(database_query(reader->database,
+                                                     "SELECT launch FROM steps WHERE step = ?", "i",
+                                                     reader->base + middle),
+                                      &there);
+        if (exists && there < launch) {
+            low = middle + 1;
+        } else {
+            high = middle;
+            found = exists ? middle : -1;
+        }
+    }
+    return found;
+}
+
+int64_t reader_find_kernel(const TraceReader *reader, int64_t from, bool forwards,
+                           const char *part) {
+#define NAMED "SELECT step FROM steps WHERE kind IN ('launch', 'fault') AND instr(name, ?) AND "
+    int64_t step = -1;
+    database_number(database_query(reader->database,
+                                   forwards ? NAMED "step > ? ORDER BY step LIMIT 1"
+                                            : NAMED "step < ? ORDER BY step DESC LIMIT 1",
+                                   "ti", part, reader->base + from),
+                    &step);
+    return step < reader->base ? -1 : step - reader->base;
+}
+
 bool reader_open(TraceReader *reader, const char *path, Rounds *rounds, Failure *failure) {
     snprintf(reader->label, sizeof reader->label, "%s", path);
     return open_database(reader, path, failure) && check_format(reader, failure) &&
@@ -327,7 +443,9 @@ bool reader_open(TraceReader *reader, const char *path, Rounds *rounds, Failure 
            load_constants(reader, failure) &&
            ((info_complete(reader->info) && !reader->info->arena.exhausted) ||
             damaged(reader, "its input is not valid", failure)) &&
-           check_buffers(reader, failure) && load_rounds(reader, rounds, failure);
+           (is_program(reader)
+                ? count_steps(reader, rounds, failure)
+                : check_buffers(reader, failure) && load_rounds(reader, rounds, failure));
 }
 
 void reader_close(TraceReader *reader) {

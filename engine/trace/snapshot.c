@@ -42,6 +42,18 @@ void contents_release(Contents *contents) {
     free(contents);
 }
 
+static Call copy_call(Arena *arena, Call call) {
+    Argument *arguments = arena_copy(arena, call.arguments, call.argument_count * sizeof(Argument));
+    for (size_t i = 0; arguments && i < call.argument_count; i++)
+        arguments[i] =
+            (Argument){arena_text(arena, arguments[i].name), arena_text(arena, arguments[i].type),
+                       arena_text(arena, arguments[i].text), arguments[i].buffer};
+    call.arguments = arguments;
+    call.signature = arena_text(arena, call.signature);
+    call.note = arena_text(arena, call.note);
+    return call;
+}
+
 Snapshot *snapshot_create(const Frame *step, size_t room, Ledger *ledger) {
     Snapshot *snapshot = malloc(sizeof *snapshot);
     if (!snapshot)
@@ -52,7 +64,10 @@ Snapshot *snapshot_create(const Frame *step, size_t room, Ledger *ledger) {
     snapshot->holdings = arena_allocate(arena, room * sizeof(Holding));
     snapshot->frame = (Frame){.info = step->info,
                               .number = step->number,
+                              .kind = step->number ? step->kind : STEP_START,
+                              .launch_number = step->call.note ? step->launch_number : step->number,
                               .launch = step->launch,
+                              .call = copy_call(arena, step->call),
                               .seconds = step->seconds,
                               .buffers = arena_allocate(arena, room * sizeof(Buffer))};
     Launch *launch = &snapshot->frame.launch;
@@ -68,9 +83,11 @@ Snapshot *snapshot_create(const Frame *step, size_t room, Ledger *ledger) {
 bool snapshot_add(Snapshot *snapshot, const Buffer *buffer, Holding holding) {
     size_t index = snapshot->frame.buffer_count++;
     snapshot->holdings[index] = holding;
-    ((Buffer *)snapshot->frame.buffers)[index] =
-        (Buffer){arena_text(&snapshot->arena, buffer->name), buffer->type, buffer->rows,
-                 buffer->columns, holding.contents->data};
+    Buffer *added = (Buffer *)snapshot->frame.buffers + index;
+    *added = *buffer;
+    added->name = arena_text(&snapshot->arena, buffer->name);
+    added->data = holding.contents->data;
+    added->id = holding.id;
     return !snapshot->arena.exhausted;
 }
 

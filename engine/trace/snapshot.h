@@ -38,7 +38,9 @@ typedef struct {
     Arena arena;
 } Snapshot;
 
-/* Copies all of `step` but its buffers, and makes room for `room` of those. NULL on failure. */
+/* Copies all of `step` but its buffers, and makes room for `room` of those. A step whose
+ * `call.note` is NULL is a built-in algorithm's: its launch number is its number. NULL on failure.
+ */
 Snapshot *snapshot_create(const Frame *step, size_t room, Ledger *ledger);
 /* Adds a buffer, whose data is the holding's. It takes over the reference to those contents. */
 bool snapshot_add(Snapshot *snapshot, const Buffer *buffer, Holding holding);

@@ -79,6 +79,11 @@ Timeline *timeline_open(const char *path, size_t memory, Failure *failure) {
     }
     timeline->total = timeline->rounds.frames - 1;
     timeline->round_count = timeline->rounds.latest;
+    timeline->program = timeline->reader.algorithm == &algorithm_program;
+    if (timeline->program) {
+        timeline->launches = reader_launches(&timeline->reader);
+        timeline->fault = reader_first_fault(&timeline->reader);
+    }
     return start_worker(timeline, failure);
 }
 
@@ -144,6 +149,15 @@ void timeline_step_round(Timeline *timeline, bool forwards) {
     pthread_mutex_unlock(&timeline->lock);
 }
 
+int64_t timeline_find_launch(Timeline *timeline, int64_t launch) {
+    int64_t step = timeline->program ? reader_find_launch(&timeline->reader, launch) : launch;
+    return step < 0 ? TIMELINE_END : step;
+}
+
+const TraceReader *timeline_reader(const Timeline *timeline) {
+    return timeline->reader.database ? &timeline->reader : NULL;
+}
+
 static void show_target(Timeline *timeline) {
     for (int back = 0; back < 2; back++) {
         Snapshot *old = timeline->shown[back];
@@ -167,7 +181,11 @@ TimelineState timeline_poll(Timeline *timeline) {
                            .reached = timeline->reached,
                            .total = timeline->total,
                            .rounds = timeline->round_count,
+                           .launches = timeline->total,
+                           .fault = timeline->fault,
                            .failure = timeline->failure};
+    if (timeline->program && state.total != TIMELINE_UNKNOWN)
+        state.launches = timeline->launches;
     pthread_mutex_unlock(&timeline->lock);
     return state;
 }

@@ -5,7 +5,7 @@
  * of these are called from one thread. */
 #pragma once
 
-#include "engine/algorithm.h"
+#include "engine/trace/reader.h"
 
 typedef struct Timeline Timeline;
 
@@ -32,6 +32,14 @@ void timeline_step(Timeline *timeline, int64_t launches);
  * that opens a round, or frame 0. */
 void timeline_step_round(Timeline *timeline, bool forwards);
 
+/* The step of a launch, or the gap that stands for it. TIMELINE_END if a program has not got so
+ * far. */
+int64_t timeline_find_launch(Timeline *timeline, int64_t launch);
+
+/* For look-ups (cell_history.h, reader_find_kernel, reader_load), from any thread, once there is a
+ * frame. NULL for a live run that goes back by running again: it stores nothing. */
+const TraceReader *timeline_reader(const Timeline *timeline);
+
 typedef struct {
     /* The target once it is ready, and until then the frame from before. NULL until there is one.
      * It and its `previous` last until the next poll or wait; its `info` until timeline_close. */
@@ -40,6 +48,9 @@ typedef struct {
     int64_t reached; /* while busy: the launch that the worker has got to */
     int64_t total;   /* launches in all, or TIMELINE_UNKNOWN */
     int rounds;      /* likewise */
+    /* In a program's run `reached` and `total` count steps of every kind, and this the launches. */
+    int64_t launches;
+    int64_t fault; /* the step of a program's first fault so far, or 0 */
     /* Why the target cannot be reached; its status is STATUS_OK if nothing is wrong. The target
      * goes back to `frame`, and the next seek tries afresh. */
     Failure failure;

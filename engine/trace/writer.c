@@ -17,13 +17,15 @@ static const char schema[] =
     " name TEXT NOT NULL, round INTEGER NOT NULL, phase INTEGER NOT NULL, seconds REAL NOT NULL,"
     " grid_x INTEGER, grid_y INTEGER, grid_z INTEGER,"
     " block_x INTEGER, block_y INTEGER, block_z INTEGER,"
-    " shared_bytes INTEGER, device INTEGER, stream INTEGER, note TEXT);"
+    " shared_bytes INTEGER, device INTEGER, stream INTEGER, note TEXT, signature TEXT,"
+    " process INTEGER);"
+    "CREATE INDEX faults ON steps (step) WHERE kind = 'fault';"
     "CREATE TABLE arguments (step INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,"
     " type TEXT NOT NULL, value, buffer INTEGER, PRIMARY KEY (step, position)) WITHOUT ROWID;"
     "CREATE TABLE buffers (buffer INTEGER PRIMARY KEY, name TEXT NOT NULL, place TEXT NOT NULL,"
     " type TEXT NOT NULL, rows INTEGER NOT NULL, columns INTEGER NOT NULL,"
     " page_bytes INTEGER NOT NULL, first_step INTEGER NOT NULL, last_step INTEGER,"
-    " device INTEGER, address INTEGER);"
+    " device INTEGER, address INTEGER, unnamed INTEGER, marked INTEGER);"
     "CREATE TABLE pages (buffer INTEGER NOT NULL, page INTEGER NOT NULL, step INTEGER NOT NULL,"
     " data BLOB NOT NULL, PRIMARY KEY (buffer, page, step));";
 

@@ -1,0 +1,27 @@
+/* The history of one cell, looked up in the stored versions of its page. */
+#pragma once
+
+#include "engine/trace/reader.h"
+
+typedef struct {
+    int64_t number, launch_number; /* of the step, as in a Frame */
+    StepKind kind;
+    char name[96]; /* the step's kernel */
+    bool first;    /* the buffer appears at this step, so there is no `before` */
+    /* The cell's bytes. buffer_of(name, type, 1, 1, &after) reads them. */
+    uint64_t before, after;
+} CellChange;
+
+typedef struct {
+    const Buffer *buffer; /* of any frame; its data is not used */
+    size_t index;
+    int64_t from;            /* the first step to tell of */
+    const atomic_bool *stop; /* ends the look-up early once it is set; may be NULL */
+    /* Called for each step that changed the cell, in order. False ends the look-up. */
+    bool (*visit)(void *context, const CellChange *change);
+    void *context;
+} CellQuery;
+
+/* False only if the trace is damaged or memory ran out. It unpacks the page once for each step that
+ * changed any of it: 3 to 50 µs each. */
+bool cell_history(const TraceReader *reader, const CellQuery *query, Failure *failure);
