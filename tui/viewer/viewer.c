@@ -56,7 +56,7 @@ static const Binding other_bindings[] = {
 
 enum { STEPPING_TABLE, VIEW_TABLE, OTHER_TABLE };
 
-typedef struct {
+struct Viewer {
     Screen screen;
     const Session *session;
     Playback playback;
@@ -66,7 +66,7 @@ typedef struct {
     Caption caption;
     Canvas picture, track;
     double now; /* of the latest drawing or event: a window that is too small is not drawn */
-} Viewer;
+};
 
 static void show_view(Viewer *viewer, bool raw) {
     raw |= !viewer->session->view;
@@ -115,11 +115,10 @@ static void describe(Viewer *viewer, const Scene *scene) {
     viewer->view->describe(viewer->view_state, scene, caption);
 }
 
-static void draw(void *state, Canvas canvas) {
-    Viewer *viewer = state;
+void viewer_draw(Viewer *viewer, Canvas canvas, double now) {
     const Failure *failure = &viewer->playback.state.failure;
     Chrome chrome = chrome_arrange(canvas);
-    viewer->now = terminal_now();
+    viewer->now = now;
     Scene scene = playback_scene(&viewer->playback, viewer->now);
     viewer->picture = chrome.picture;
     viewer->view->draw(viewer->view_state, chrome.picture, &scene);
@@ -133,6 +132,10 @@ static void draw(void *state, Canvas canvas) {
     chrome_draw_words(chrome.cursor, COLOR_ACCENT, viewer->caption.cursor);
     draw_launch_line(viewer, chrome.launch);
     viewer->track = chrome_draw_scrubber(chrome.scrubber, &viewer->playback, viewer->now);
+}
+
+static void draw(void *state, Canvas canvas) {
+    viewer_draw(state, canvas, terminal_now());
 }
 
 static void ask_for_launch(Viewer *viewer) {
@@ -261,25 +264,57 @@ static void wait_for_news(void *state, Wait *wait) {
     playback_wait(&viewer->playback, viewer->now, wait);
 }
 
+Viewer *viewer_create(const Session *session, Failure *failure) {
+    if (session->failure.status) {
+        failure_set(failure, session->failure.status, "%s", session->failure.message);
+        return NULL;
+    }
+    Viewer *viewer = malloc(sizeof *viewer);
+    void *raw_state = viewer ? raw_view.create(NULL) : NULL;
+    if (!raw_state) {
+        free(viewer);
+        failure_set(failure, STATUS_SYSTEM, "out of memory");
+        return NULL;
+    }
+    *viewer = (Viewer){.screen = {.state = viewer,
+                                  .draw = draw,
+                                  .handle = handle,
+                                  .wait = wait_for_news,
+                                  .keys = {[STEPPING_TABLE] = KEY_TABLE(NULL, stepping_bindings),
+                                           [OTHER_TABLE] = KEY_TABLE("The run", other_bindings)}},
+                       .session = session,
+                       .playback = playback_begin(session->timeline),
+                       .raw_state = raw_state};
+    show_view(viewer, false);
+    return viewer;
+}
+
+void viewer_destroy(Viewer *viewer) {
+    raw_view.destroy(viewer->raw_state);
+    free(viewer);
+}
+
+Playback *viewer_playback(Viewer *viewer) {
+    return &viewer->playback;
+}
+
+void viewer_show_buffer(Viewer *viewer, const char *name) {
+    const Buffer *buffer;
+    for (size_t i = 0; (buffer = raw_buffer_at(viewer->playback.state.frame, i)); i++)
+        if (!strcmp(buffer->name, name))
+            raw_select(viewer->raw_state, i);
+    show_view(viewer, true);
+}
+
 static bool show(const Session *session, Failure *failure) {
-    if (session->failure.status)
-        return fail(failure, session->failure.status, "%s", session->failure.message);
-    Viewer viewer = {.screen = {.state = &viewer,
-                                .draw = draw,
-                                .handle = handle,
-                                .wait = wait_for_news,
-                                .keys = {[STEPPING_TABLE] = KEY_TABLE(NULL, stepping_bindings),
-                                         [OTHER_TABLE] = KEY_TABLE("The run", other_bindings)}},
-                     .session = session,
-                     .playback = playback_begin(session->timeline),
-                     .raw_state = raw_view.create(NULL)};
-    if (!viewer.raw_state)
-        return fail(failure, STATUS_SYSTEM, "out of memory");
-    show_view(&viewer, false);
-    screen_run(&viewer.screen);
-    raw_view.destroy(viewer.raw_state);
-    const Failure *last = &viewer.playback.state.failure;
-    return !last->status || fail(failure, last->status, "%s", last->message);
+    Viewer *viewer = viewer_create(session, failure);
+    if (!viewer)
+        return false;
+    screen_run(&viewer->screen);
+    const Failure *last = &viewer->playback.state.failure;
+    bool done = !last->status || fail(failure, last->status, "%s", last->message);
+    viewer_destroy(viewer);
+    return done;
 }
 
 /* Finds what would otherwise go wrong only once the screen is up, or when it is left. */

@@ -1,10 +1,21 @@
 /* The viewer: the screen that steps through a live run or a trace. */
 #pragma once
 
-#include "engine/algorithm.h"
-#include "tui/cli/options.h"
+#include "tui/viewer/playback.h"
+#include "tui/viewer/session.h"
 
 /* Opens the terminal unless it is open, and returns when the person leaves. The arguments are those
  * of session_start. A run that cannot start, or that was left at a failure, is false. */
 bool viewer_run(const Options *options, const Algorithm *algorithm, const char *name,
                 Failure *failure);
+
+/* The same screen with no terminal, for export. */
+typedef struct Viewer Viewer;
+
+/* The session must be ready. NULL if it failed, or memory ran out. */
+Viewer *viewer_create(const Session *session, Failure *failure);
+void viewer_destroy(Viewer *viewer);
+Playback *viewer_playback(Viewer *viewer);
+/* One of the present frame's, in place of the picture. */
+void viewer_show_buffer(Viewer *viewer, const char *name);
+void viewer_draw(Viewer *viewer, Canvas canvas, double now);
