@@ -17,6 +17,7 @@ typedef struct {
     const void *other;      /* whatever another algorithm's own header asks for */
     int tile;               /* apsp; 0: one that gives a few rounds to look at */
     Cards cards;            /* apsp, tuned */
+    const Bug *bug;         /* to plant in its plain kernels */
     bool reverse;           /* sort */
 } Job;
 

@@ -75,6 +75,10 @@ static bool prepare_watching(Run *run, const RunKind *kind) {
     info->trace.gpu = run->gpu;
     info->trace.kernels = kernel_kind_name(kind->kernel);
     info->trace.source = kind->source ? kind->source : "";
+    if (run->setup->bug) {
+        info->trace.kernels = BUG_KERNELS;
+        info->trace.source = run->setup->bug->source;
+    }
     run->step = (Frame){.info = &info->trace, .launch.kernel = ""};
     if (run->setup->trace_path &&
         !(run->writer = writer_create(run->setup->trace_path, run->failure)))

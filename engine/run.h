@@ -16,6 +16,7 @@
 
 #include <stdatomic.h>
 
+#include "engine/bugs.h"
 #include "engine/device.h"
 #include "engine/trace/frame.h"
 
@@ -34,7 +35,8 @@ typedef struct {
     void *context;
     const atomic_bool *stop;          /* set from any thread to end the run as a failure */
     const struct RunWatcher *watcher; /* set by a timeline */
-    Cards cards; /* for apsp, whose `device` they then make; none: the first card alone */
+    Cards cards;    /* for apsp, whose `device` they then make; none: the first card alone */
+    const Bug *bug; /* to plant in the plain kernels: one of this algorithm's, or NULL */
 } RunSetup;
 
 typedef struct {

@@ -13,6 +13,7 @@ typedef struct {
     const MstKernels *kernels;
     MstData data;
     MstCounters counters; /* as last read from the device */
+    bool endless;         /* it was cut off, and its launches so far can be looked at */
 } Driver;
 
 static void allocate(Run *run, const Graph *graph, const Incidence *incidence, MstData *data) {
@@ -74,8 +75,16 @@ static bool read_counters(Driver *driver) {
     return run_download(driver->run, &driver->counters, driver->data.counters, sizeof(MstCounters));
 }
 
+/* A jump halves the depth of the trees and a round the colours, unless a bug has closed a cycle. */
+static bool can_end(Driver *driver, int jump) {
+    uint32_t most = 34 - (uint32_t)__builtin_clz(driver->data.n | 1);
+    driver->endless = (uint32_t)jump > most || driver->data.round > most;
+    return !driver->endless;
+}
+
 static bool jump_to_roots(Driver *driver) {
     for (int jump = 1;
+         can_end(driver, jump) &&
          run_fill(driver->run, &driver->data.counters->unsettled, 0, sizeof(uint32_t)) &&
          launch(driver, "mst_jump", MST_JUMP, driver->kernels->jump, jump) && read_counters(driver);
          jump++)
@@ -145,6 +154,9 @@ bool mst_compute(const RunSetup *setup, const Graph *graph, MstResult *result, F
             collect(&driver, simple, result, failure);
     }
     bool ok = run_close(driver.run, result ? &result->report : NULL);
+    if (ok && result && driver.endless)
+        ok = fail(failure, STATUS_NEGATIVE,
+                  "the chosen edges form a cycle, so these kernels would never finish");
     if (!ok && result)
         mst_free(result);
     incidence_free(&incidence);

@@ -206,7 +206,8 @@ bool timeline_save(Timeline *timeline, const char *path, Failure *failure) {
         RunSetup setup = {.device = &timeline->device,
                           .kernel = job->kernel,
                           .title = job->title,
-                          .trace_path = path};
+                          .trace_path = path,
+                          .bug = job->bug};
         return device_open(job->device, &timeline->device, failure) &&
                job->algorithm->run(&setup, job, failure);
     }

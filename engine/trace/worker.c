@@ -194,6 +194,7 @@ static void run_job(Timeline *timeline) {
                       .kernel = job->kernel,
                       .title = job->title,
                       .stop = &timeline->closing,
+                      .bug = job->bug,
                       .watcher = &(RunWatcher){on_step, timeline}};
     *failure = (Failure){0};
     timeline->interrupted = false;

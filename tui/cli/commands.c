@@ -17,19 +17,21 @@ const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
-     command_watch, 1, 2, .flags = WATCH | LIMITS | FLAG(AT), .plain_kernels = true},
+     command_watch, 1, 2, .flags = WATCH | LIMITS | FLAG(AT) | FLAG(BUG), .plain_kernels = true},
     {"replay", "RUN.wwt", "step through a saved run", command_replay, 1, 1, .flags = SCREEN},
     {"play", "[GAME]", "play Othello", command_play, 0, 1,
      .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED)},
 
     {"apsp", "GRAPH", "shortest paths between all pairs of vertices", command_apsp, 1, 1,
-     .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH) | FLAG(GPUS),
+     .flags = BATCH | GRAPH | FLAG(TILE) | FLAG(PATH) | FLAG(GPUS) | FLAG(BUG),
      .details = "-o writes the distances: FILE.csv with names, FILE.npy for NumPy, or else n\n"
                 "lines of n fields with INF where there is no path. A negative cycle is named,\n"
                 "and the exit status is then 1."},
-    {"mst", "GRAPH", "minimum spanning forest", command_mst, 1, 1, .flags = BATCH | GRAPH,
+    {"mst", "GRAPH", "minimum spanning forest", command_mst, 1, 1,
+     .flags = BATCH | GRAPH | FLAG(BUG),
      .details = "Direction is ignored. -o writes the forest as an edge list, or as FILE.csv."},
-    {"triangles", "GRAPH", "count triangles", command_triangles, 1, 1, .flags = BATCH | GRAPH,
+    {"triangles", "GRAPH", "count triangles", command_triangles, 1, 1,
+     .flags = BATCH | GRAPH | FLAG(BUG),
      .details = "Direction is ignored. -o writes each vertex's triangles and clustering\n"
                 "coefficient, as text or as FILE.csv."},
     {"sort", "[FILE]", "sort numbers", command_sort, 0, 1,

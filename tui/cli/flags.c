@@ -3,10 +3,12 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/bugs.h"
 #include "engine/search/level.h"
 
 static bool refuse(const Flag *flag, const char *wanted, const char *word, Failure *failure) {
@@ -96,6 +98,22 @@ PARSER(parse_seconds) {
     return (take_decimal(&rest, seconds) && (!*rest || !strcmp(rest, "s")) && *seconds > 0 &&
             *seconds <= 1e6) ||
            refuse(flag, "seconds, above 0 and up to 1000000", words[0], failure);
+}
+
+PARSER(parse_screen) {
+    char *rest;
+    long width = strtol(words[0], &rest, 10);
+    long height = tolower((unsigned char)*rest) == 'x' ? strtol(rest + 1, &rest, 10) : 0;
+    *(SizeOption *)member = (SizeOption){(int)width, (int)height};
+    return (!*rest && width >= 40 && width <= 1000 && height >= 12 && height <= 500) ||
+           refuse(flag, "columns x rows, from 40x12 to 1000x500", words[0], failure);
+}
+
+PARSER(parse_tolerance) {
+    char *end;
+    double value = *(double *)member = strtod(words[0], &end);
+    return (end != words[0] && !*end && value >= 0 && value <= DBL_MAX) ||
+           refuse(flag, "a number from 0 up, such as 1e-5", words[0], failure);
 }
 
 PARSER(parse_memory) {
@@ -214,6 +232,19 @@ const Flag flags[FLAG_COUNT] = {
         ROW("--memory", "SIZE", "memory budget, such as 512M or 8G", parse_memory, memory),
     [FLAG_VERIFY] =
         ROW("--verify", NULL, "check the answer with another algorithm", parse_switch, verify),
+    [FLAG_CHECK] = ROW("--check", NULL, "run the CPU twin in step, and stop where it differs",
+                       parse_switch, check),
+    [FLAG_BUG] = ROW("--bug", BUG_NAMES, "plant a mistake in the plain kernels, to hunt down",
+                     parse_choice, bug, .least = 1),
+    [FLAG_ATOL] = ROW("--atol", "X", "take values within X of each other as equal", parse_tolerance,
+                      tolerance.absolute),
+    [FLAG_RTOL] = ROW("--rtol", "X", "allow X times the larger value on top of that",
+                      parse_tolerance, tolerance.relative),
+    [FLAG_STEP] = ROW("--step", "N", "the state after launch N (default: the last)", parse_integer,
+                      step, .most = INT_MAX),
+    [FLAG_BUFFER] = ROW("--buffer", "NAME", "which buffer", parse_words, buffer),
+    [FLAG_SCREEN] = ROW("--screen", "WxH", "columns and rows of the picture (default 100x30)",
+                        parse_screen, screen),
     [FLAG_TRACE] = ROW("--trace", "RUN.wwt", "save every launch, for replay", parse_words, trace),
     [FLAG_JSON] = ROW("--json", NULL, "print one JSON object a line", parse_switch, json),
     [FLAG_ASCII] = ROW("--ascii", NULL, "draw with ASCII characters only", parse_switch, ascii),

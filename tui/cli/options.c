@@ -4,6 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "engine/bugs.h"
 #include "engine/search/level.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/flags.h"
@@ -109,8 +110,26 @@ static bool check_flags(const Options *options, Failure *failure) {
     return true;
 }
 
+/* A bug goes into the plain kernels of one algorithm, which is the command or its argument. */
+static bool settle_bug(Options *options, Failure *failure) {
+    const Bug *bug = bug_numbered(options->bug);
+    if (!bug)
+        return true;
+    const Command *command = options->command;
+    const char *algorithm = command->run == command_watch ? options->arguments[0] : command->name;
+    if (strcmp(bug->algorithm, algorithm) != 0)
+        return fail(failure, STATUS_INPUT, "--bug %s is a mistake in %s, not in %s", bug->name,
+                    bug->algorithm, algorithm);
+    if ((options->given & FLAG(KERNEL)) && options->kernel != KERNEL_PLAIN)
+        return fail(failure, STATUS_INPUT, "--bug goes into the plain kernels only");
+    options->kernel = KERNEL_PLAIN;
+    options->tile = options->tile ? options->tile : bug->tile;
+    return true;
+}
+
 bool options_parse(int argc, char **argv, Options *options, Failure *failure) {
-    *options = (Options){.command = commands, .size = {8, 8}, .level = LEVEL_DEFAULT};
+    *options =
+        (Options){.command = commands, .size = {8, 8}, .screen = {100, 30}, .level = LEVEL_DEFAULT};
     if (!take_words(&(Parser){argv + (argc > 0), options, failure}))
         return false;
     if (!(options->given & FLAG(KERNEL)))
@@ -118,5 +137,6 @@ bool options_parse(int argc, char **argv, Options *options, Failure *failure) {
             options->command->plain_kernels && !options->cards.count ? KERNEL_PLAIN : KERNEL_TUNED;
     if (options->given & (FLAG(HELP) | FLAG(VERSION)))
         return true;
-    return check_arguments(options, failure) && check_flags(options, failure);
+    return check_arguments(options, failure) && check_flags(options, failure) &&
+           settle_bug(options, failure);
 }

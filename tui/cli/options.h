@@ -3,6 +3,7 @@
 
 #include "boards/position.h"
 #include "engine/device.h"
+#include "engine/diff/tolerance.h"
 #include "engine/input.h"
 
 typedef enum {
@@ -32,6 +33,13 @@ typedef enum {
     FLAG_THREADS,
     FLAG_MEMORY,
     FLAG_VERIFY,
+    FLAG_CHECK,
+    FLAG_BUG,
+    FLAG_ATOL,
+    FLAG_RTOL,
+    FLAG_STEP,
+    FLAG_BUFFER,
+    FLAG_SCREEN,
     FLAG_TRACE,
     FLAG_JSON,
     FLAG_ASCII,
@@ -72,6 +80,13 @@ typedef struct Options {
     size_t memory;
     bool verify, json, ascii, no_mouse;
     const char *trace, *output;
+
+    bool check;
+    int bug;             /* for bug_numbered */
+    Tolerance tolerance; /* --atol --rtol */
+    int step;
+    const char *buffer;
+    SizeOption screen; /* 100x30 */
 
     int tile;
     const char *path[2];

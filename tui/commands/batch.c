@@ -85,7 +85,8 @@ bool batch_run(const BatchCommand *command, const Options *options, Failure *fai
                              .title = batch.input.title,
                              .trace_path = options->trace,
                              .memory = options->memory,
-                             .progress = show_progress};
+                             .progress = show_progress,
+                             .bug = bug_numbered(options->bug)};
     bool done = check_outputs(command, options, name, failure) &&
                 (!options->output || files_create(options->output, &batch.output, failure)) &&
                 open_input_and_device(command, name, &batch);
@@ -109,7 +110,7 @@ json_t *batch_graph_line(const Batch *batch) {
 
 void batch_report(const Batch *batch, const RunReport *report, json_t *line) {
     Timing timing = {batch->input.seconds, report->transfer_seconds, report->compute_seconds};
-    const char *kernel = kernel_kind_name(report->kernel);
+    const char *kernel = batch->setup.bug ? BUG_KERNELS : kernel_kind_name(report->kernel);
     if (!line) {
         timing_print(batch->device.name, kernel, timing);
         if (batch->options->verify)

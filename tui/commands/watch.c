@@ -23,7 +23,9 @@ bool command_watch(const Options *options, Failure *failure) {
         return unknown_algorithm(options->arguments[0], failure);
     if (options->cards.count && strcmp(algorithm->name, "apsp") != 0)
         return fail(failure, STATUS_INPUT, "--gpus applies only to apsp");
-    return viewer_run(options, algorithm, options->arguments[1], failure);
+    const Bug *bug = bug_numbered(options->bug);
+    const char *input = options->arguments[1] || !bug ? options->arguments[1] : bug->input;
+    return viewer_run(options, algorithm, input, failure);
 }
 
 bool command_replay(const Options *options, Failure *failure) {

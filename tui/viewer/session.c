@@ -119,6 +119,7 @@ Session *session_start(const Options *options, const Algorithm *algorithm, const
                                  .other = &session->search,
                                  .tile = options->tile,
                                  .cards = options->cards,
+                                 .bug = bug_numbered(options->bug),
                                  .reverse = options->reverse}};
     pthread_t thread = 0;
     threads_at_work++;

@@ -1,0 +1,23 @@
+/* The kernel of --bug barrier. */
+#include "kernels/bugs/bugs.h"
+#include "kernels/bugs/stop.h"
+
+/* Needs:   the rounds before this one are done, and the diagonal is 0.
+ * Threads: one block; a thread for each cell of the pivot tile.
+ * Leaves:  paths between the pivot's vertices may go through all of them. */
+static __global__ void apsp_pivot(ApspData data) {
+    uint32_t side = data.tile, first = data.pivot * side;
+    for (uint32_t k = 0; k < side; k++)
+        for (uint32_t i = threadIdx.y; i < side; i += blockDim.y)
+            for (uint32_t j = threadIdx.x; j < side; j += blockDim.x)
+                try_stop(&data, first + i, first + j, first + k);
+}
+
+const void *bug_barrier(void) {
+    static const ApspKernels kernels = [] {
+        ApspKernels table = *apsp_plain();
+        table.pivot = launch_step<apsp_pivot>;
+        return table;
+    }();
+    return &kernels;
+}
