@@ -1,7 +1,10 @@
 /* Reads the frames of triangle counting. */
 #include "engine/triangles/explain.h"
 
+#include <string.h>
+
 #include "engine/driver.h"
+#include "engine/triangles/explain_tuned.h"
 
 TrianglesFrame triangles_frame(const Frame *frame) {
     const Graph *graph = frame->info->graph;
@@ -35,6 +38,8 @@ bool triangles_check(const Frame *frame) {
     const Graph *graph = frame->info->graph;
     if (!graph || graph->directed || !frame_data(frame, "total", ELEMENT_U64, 1, 1))
         return false;
+    if (!strcmp(frame->info->kernels, kernel_kind_name(KERNEL_TUNED)))
+        return ranked_check(frame);
     TrianglesFrame found = triangles_frame(frame);
     size_t n = graph->vertex_count, m = graph->edge_count;
     if (found.phase > TRIANGLES_TOTAL || !found.vertex_triangles || !found.block_sums ||

@@ -5,8 +5,9 @@
 
 #include "engine/driver.h"
 #include "engine/triangles/explain.h"
+#include "engine/triangles/tuned.h"
 
-extern const char embedded_kernels_triangles_plain_cu[];
+extern const char embedded_kernels_triangles_plain_cu[], embedded_kernels_triangles_tuned_cu[];
 
 enum { MOST_BLOCK_SUMS = 1024 };
 
@@ -88,15 +89,20 @@ bool triangles_compute(const RunSetup *setup, const Graph *graph, bool each_vert
                        TrianglesResult *result, Failure *failure) {
     if (result)
         *result = (TrianglesResult){0};
-    Run *run = run_open(
-        setup, &(RunKind){"triangles", KERNEL_PLAIN, embedded_kernels_triangles_plain_cu}, failure);
+    bool tuned = setup->kernel == KERNEL_TUNED;
+    const char *source =
+        tuned ? embedded_kernels_triangles_tuned_cu : embedded_kernels_triangles_plain_cu;
+    Run *run = run_open(setup, &(RunKind){"triangles", setup->kernel, source}, failure);
     if (!run)
         return false;
     Graph room = {0};
     const Graph *simple = driver_undirected(graph, &room, failure);
     if (simple) {
         run_graph(run, simple, graph);
-        drive(run, DRIVER_KERNELS(triangles, setup), simple, each_vertex, result);
+        if (tuned)
+            triangles_drive_tuned(run, setup, simple, each_vertex, result);
+        else
+            drive(run, DRIVER_KERNELS(triangles, setup), simple, each_vertex, result);
     }
     bool ok = run_close(run, result ? &result->report : NULL);
     if (!ok && result)

@@ -9,6 +9,8 @@ typedef struct {
     /* For each vertex, if asked for; otherwise NULL. */
     uint64_t *vertex_triangles;
     uint32_t *degree; /* its neighbours, in either direction */
+    /* Of a tuned run: its two halves, without allocating, and the memory that it reserved. */
+    double preparing_seconds, counting_seconds, bytes;
 } TrianglesResult;
 
 /* After a success the caller frees `result`, which may be NULL for a run that is only watched. */

@@ -1,0 +1,238 @@
+/* The steps of tuned.cu on the CPU's threads, with the same buffers after each. */
+#include <omp.h>
+#include <string.h>
+
+#include "kernels/triangles/tuned_hubs.h"
+
+typedef TrianglesTunedData Data;
+
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, MOST_TALLIES = 8 };
+
+static bool worth_threads(const Data *data) {
+    return data->m >= TWIN_THREADS_FROM;
+}
+
+/* One of `parts` equal parts of `count` items. */
+static TrianglesSpan part_of(uint32_t count, int part, int parts) {
+    return (TrianglesSpan){(uint32_t)((uint64_t)count * part / parts),
+                           (uint32_t)((uint64_t)count * (part + 1) / parts)};
+}
+
+/* Threads that count degrees, each apart from the others: only as many as the edges pay for. */
+static int tallies(const Data *data) {
+    uint32_t count = 1 + data->m / (2 * data->n + 1), threads = (uint32_t)omp_get_max_threads();
+    count = count < MOST_TALLIES ? count : MOST_TALLIES;
+    return (int)(count < threads ? count : threads);
+}
+
+/* The room is used by one step at a time, and each leaves it all zero. */
+static size_t prepare(const Data *sizes) {
+    size_t degrees = (size_t)(tallies(sizes) - 1) * sizes->n;
+    size_t counts =
+        (size_t)omp_get_max_threads() * (sizes->hubs < DIGITS ? DIGITS : sizes->hubs + 1);
+    return (degrees > counts ? degrees : counts) * sizeof(uint32_t);
+}
+
+static void degree(Shape shape, const Data *data) {
+    (void)shape;
+    int parts = tallies(data);
+    uint32_t *others = data->room;
+#pragma omp parallel for if (worth_threads(data))
+    for (int part = 0; part < parts; part++) {
+        uint32_t *counts = part ? others + (size_t)(part - 1) * data->n : data->degree;
+        TrianglesSpan edges = part_of(data->m, part, parts);
+        for (uint32_t edge = edges.begin; edge < edges.end; edge++) {
+            counts[data->from[edge]]++;
+            counts[data->to[edge]]++;
+        }
+    }
+#pragma omp parallel for if (worth_threads(data))
+    for (uint32_t vertex = 0; vertex < data->n; vertex++)
+        for (size_t part = 0; part + 1 < (size_t)parts; part++) {
+            data->degree[vertex] += others[part * data->n + vertex];
+            others[part * data->n + vertex] = 0;
+        }
+}
+
+static void classify(Shape shape, const Data *data) {
+    (void)shape;
+    uint32_t largest = 0;
+    uint64_t crowding = 0;
+#pragma omp parallel for reduction(max : largest) reduction(+ : crowding) if (worth_threads(data))
+    for (uint32_t vertex = 0; vertex < data->n; vertex++) {
+        data->order[vertex] = order_make(data->degree[vertex], vertex);
+        largest = data->degree[vertex] > largest ? data->degree[vertex] : largest;
+        crowding += crowding_of(data->degree[vertex]);
+    }
+    data->tally->crowding = crowding;
+    data->tally->largest_degree = largest;
+}
+
+/* Turns each part's count for one key into where its items go, from `place` on. Returns the end. */
+static uint32_t share_out(uint32_t *counts, size_t stride, int parts, uint32_t place) {
+    for (int part = 0; part < parts; part++) {
+        uint32_t count = counts[part * stride];
+        counts[part * stride] = place;
+        place += count;
+    }
+    return place;
+}
+
+static void sort_digit(const uint64_t *keys, uint64_t *sorted, uint32_t count, int shift,
+                       uint32_t digits, uint32_t *room) {
+    int parts = count < TWIN_THREADS_FROM ? 1 : omp_get_max_threads();
+#pragma omp parallel for if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        uint32_t *counts = room + (size_t)part * digits;
+        TrianglesSpan mine = part_of(count, part, parts);
+        for (uint32_t i = mine.begin; i < mine.end; i++)
+            counts[keys[i] >> shift & (digits - 1)]++;
+    }
+    for (uint32_t digit = 0, place = 0; digit < digits; digit++)
+        place = share_out(room + digit, digits, parts, place);
+#pragma omp parallel for if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        uint32_t *next = room + (size_t)part * digits;
+        TrianglesSpan mine = part_of(count, part, parts);
+        for (uint32_t i = mine.begin; i < mine.end; i++) {
+            uint64_t *place = &sorted[next[keys[i] >> shift & (digits - 1)]++];
+            __builtin_prefetch(place + 8, 1);
+            *place = keys[i];
+        }
+        memset(next, 0, digits * sizeof *next);
+    }
+}
+
+static uint64_t *sort(uint64_t *keys, uint64_t *spare, uint32_t count, int low, int high,
+                      void *room, size_t room_bytes) {
+    (void)room_bytes;
+    for (int passes = (high - low + DIGIT_BITS - 1) / DIGIT_BITS; passes; passes--) {
+        int bits = (high - low) / passes;
+        sort_digit(keys, spare, count, low, 1U << bits, room);
+        uint64_t *sorted = spare;
+        spare = keys;
+        keys = sorted;
+        low += bits;
+    }
+    return keys;
+}
+
+static void rank(Shape shape, const Data *data) {
+    (void)shape;
+#pragma omp parallel for if (worth_threads(data))
+    for (uint32_t place = 0; place < data->n; place++)
+        data->rank[order_vertex(data->order[place])] = place;
+}
+
+static void orient(Shape shape, const Data *data) {
+    (void)shape;
+#pragma omp parallel for if (worth_threads(data))
+    for (uint32_t edge = 0; edge < data->m; edge++)
+        data->arcs[edge] =
+            ranked_arc(data->rank[data->from[edge]], data->rank[data->to[edge]], data->bits);
+}
+
+static void lists(Shape shape, const Data *data) {
+    (void)shape;
+#pragma omp parallel for if (worth_threads(data))
+    for (uint32_t arc = 0; arc < data->m; arc++)
+        bound_list(data, arc);
+}
+
+static void plan(Shape shape, const Data *data) {
+    (void)shape;
+    TrianglesTally *tally = data->tally;
+    for (uint32_t hub = 0; hub < data->hubs; hub++) {
+        uint32_t arcs = arcs_into(data, hub);
+        uint32_t tasks = tasks_for(span_length(data->lists[hub]), arcs);
+        *next_span(data, hub) = tally->spans;
+        write_tasks(data, hub, tally->tasks, tasks);
+        tally->spans += arcs;
+        tally->tasks += tasks;
+    }
+}
+
+/* A part of the arcs that cuts no list in two. */
+static TrianglesSpan whole_lists(const Data *data, int part, int parts) {
+    TrianglesSpan arcs = part_of(data->m, part, parts);
+    uint32_t end = arcs.end < data->m ? data->lists[tuned_tail(data, arcs.end)].begin : data->m;
+    return (TrianglesSpan){data->lists[tuned_tail(data, arcs.begin)].begin, end};
+}
+
+/* The queue of merges is counted like one more hub. */
+static void count_spans(const Data *data, TrianglesSpan arcs, uint32_t *counts) {
+    for (uint32_t arc = arcs.begin + 1; arc < arcs.end; arc++) {
+        uint32_t head = tuned_head(data, arc);
+        counts[head < data->hubs ? head : data->hubs] +=
+            tuned_tail(data, arc) == tuned_tail(data, arc - 1);
+    }
+}
+
+static void pack_list(const Data *data, uint32_t tail, uint32_t *next) {
+    TrianglesSpan list = data->lists[tail], before = {list.begin, list.begin};
+    TrianglesSpan *spans = (TrianglesSpan *)data->spare_arcs;
+    for (uint32_t arc = list.begin; arc < list.end; arc++) {
+        uint32_t head = tuned_head(data, arc);
+        if (head >= data->hubs) {
+            if (arc > list.begin)
+                *queued_merge(data, next[data->hubs]++) = arc;
+            continue;
+        }
+        if (arc > list.begin) {
+            uint32_t place = next[head]++;
+            spans[place] = before;
+            if (data->span_tails)
+                data->span_tails[place] = tail;
+        }
+        before.end += opens_word(data, arc);
+        data->words[before.end - 1] |= word_make(head);
+    }
+}
+
+static void pack(Shape shape, const Data *data) {
+    (void)shape;
+    int parts = worth_threads(data) ? omp_get_max_threads() : 1;
+    uint32_t *room = data->room;
+    size_t stride = (size_t)data->hubs + 1;
+#pragma omp parallel for if (parts > 1)
+    for (int part = 0; part < parts; part++)
+        count_spans(data, whole_lists(data, part, parts), room + part * stride);
+    for (uint32_t hub = 0; hub < data->hubs; hub++)
+        *next_span(data, hub) = share_out(room + hub, stride, parts, *next_span(data, hub));
+    data->tally->merges = share_out(room + data->hubs, stride, parts, 0);
+#pragma omp parallel for if (parts > 1)
+    for (int part = 0; part < parts; part++) {
+        TrianglesSpan arcs = whole_lists(data, part, parts);
+        while (arcs.begin < arcs.end) {
+            uint32_t tail = tuned_tail(data, arcs.begin);
+            pack_list(data, tail, room + part * stride);
+            arcs.begin = data->lists[tail].end;
+        }
+        memset(room + part * stride, 0, stride * sizeof *room);
+    }
+}
+
+static void merge(Shape shape, const Data *data) {
+    (void)shape;
+    uint64_t found = 0;
+#pragma omp parallel for schedule(dynamic, 4096) reduction(+ : found) if (worth_threads(data))
+    for (uint32_t item = data->part.begin; item < data->part.end; item++) {
+        TrianglesPair pair = pair_to_merge(data, item);
+        uint32_t here = merge_lists(data, pair);
+        credit_pair(data, pair, here);
+        found += here;
+    }
+    *data->sums += found;
+}
+
+static void total(Shape shape, const Data *data) {
+    (void)shape;
+    *data->total = *data->sums;
+}
+
+const TrianglesTunedKernels *triangles_tuned_twin(void) {
+    static const TrianglesTunedKernels kernels = {
+        prepare, "radix_sort",         sort,  degree, classify, rank, orient, lists, plan,
+        pack,    triangles_count_hubs, merge, total};
+    return &kernels;
+}
