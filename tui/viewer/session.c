@@ -48,7 +48,7 @@ static void open_run(Session *session) {
     if (!state.frame || session->let_go)
         return;
     session->stage = SESSION_ARRANGING;
-    const View *view = view_find(state.frame->info->algorithm);
+    const View *view = view_of(state.frame->info);
     session->view_state = view ? view->create(state.frame) : NULL;
     session->view = session->view_state ? view : NULL;
 }

@@ -82,3 +82,5 @@ typedef struct {
 
 /* The view of `algorithm`, or NULL. The table is in tui/views/views.c. */
 const View *view_find(const char *algorithm);
+/* The view of a run, which for tuned kernels may be one of their own. */
+const View *view_of(const TraceInfo *info);

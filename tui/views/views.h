@@ -4,3 +4,4 @@
 #include "tui/viewer/view.h"
 
 extern const View apsp_view, sort_view, mst_view, triangles_view, search_view;
+extern const View triangles_tuned_view;

@@ -14,9 +14,8 @@ static Phrase name(const TrianglesScene *scene, uint32_t vertex) {
     return words_vertex(scene->frame.graph, vertex);
 }
 
-/* Among other numbers, a bare one would read as a count. */
 static Phrase spelled(const TrianglesScene *scene, uint32_t vertex) {
-    return words("%s%s", scene->view->map.numbered ? "vertex " : "", name(scene, vertex).text);
+    return triangles_spelled(&scene->view->map, vertex);
 }
 
 static void describe_total(const TrianglesScene *scene, Caption *caption) {
@@ -163,14 +162,11 @@ static void describe_edge(const TrianglesScene *scene, Caption *caption) {
 static void describe_marks(const TrianglesScene *scene, Caption *caption) {
     const TrianglesFrame *frame = &scene->frame;
     const TrianglesView *view = scene->view;
-    bool found = frame->phase >= TRIANGLES_INTERSECT, hot = triangles_as_heat(view);
-    if (hot && found)
-        caption_add_ramp(
-            caption, "0",
-            words("%s at a vertex", triangles(frame->vertex_triangles[view->totals.richest]).text)
-                .text);
-    else if (hot && frame->phase != TRIANGLES_START)
-        caption_add_ramp(caption, "degree 0", text_count(frame->degree[view->totals.busiest]).text);
+    bool found = frame->phase >= TRIANGLES_INTERSECT, hot = triangles_as_heat(&view->sketch);
+    if (hot && frame->phase != TRIANGLES_START)
+        triangles_add_ramp(caption, found,
+                           found ? frame->vertex_triangles[view->totals.richest]
+                                 : frame->degree[view->totals.busiest]);
     if (found)
         caption_add_legend(caption, triangles_mark(view->ascii), style_bold(COLOR_GOOD),
                            "triangle");

@@ -4,19 +4,13 @@
 #include "tui/canvas/text.h"
 #include "tui/views/triangles/picture.h"
 
-enum { MOST_MARKED = 200 };
-
-/* A few hubs would leave all others cold, and the ramp's darkest end would vanish as a dot. */
-static Ink heat(uint64_t value, uint64_t highest) {
-    return color_ramp(value ? 0.25 + 0.75 * sqrt((double)value / fmax((double)highest, 1)) : 0.1);
-}
-
 static Ink vertex_heat(const TrianglesScene *scene, uint32_t vertex) {
     const TrianglesFrame *frame = &scene->frame;
     const TriangleTotals *totals = &scene->view->totals;
     if (frame->phase >= TRIANGLES_INTERSECT)
-        return heat(frame->vertex_triangles[vertex], frame->vertex_triangles[totals->richest]);
-    return heat(frame->degree[vertex], frame->degree[totals->busiest]);
+        return triangles_heat(frame->vertex_triangles[vertex],
+                              frame->vertex_triangles[totals->richest]);
+    return triangles_heat(frame->degree[vertex], frame->degree[totals->busiest]);
 }
 
 static bool shows_degrees(const TrianglesFrame *frame) {
@@ -36,7 +30,7 @@ static void draw_vertex(const TrianglesScene *scene, uint32_t vertex, VertexLook
 static void draw_vertices(const TrianglesScene *scene) {
     const Selection *selection = &scene->selection;
     Sketch *sketch = &scene->view->sketch;
-    bool hot = triangles_as_heat(scene->view) && scene->frame.phase != TRIANGLES_START;
+    bool hot = triangles_as_heat(sketch) && scene->frame.phase != TRIANGLES_START;
     for (uint32_t vertex = 0; vertex < scene->frame.graph->vertex_count; vertex++) {
         VertexLook look = {hot ? vertex_heat(scene, vertex) : COLOR_TEXT, .quiet = !hot};
         if (sketch->detail == DETAIL_NAMES)
@@ -54,20 +48,14 @@ static void draw_vertices(const TrianglesScene *scene) {
     draw_vertex(scene, selection->head, (VertexLook){HEAD_INK, .selected = true});
 }
 
-static void draw_arc(Sketch *sketch, uint32_t tail, uint32_t head, Pen pen, double part) {
-    sketch_line(sketch, tail, head, pen, part);
-    if (part > 0.8 && sketch->roomy)
-        sketch_arrow(sketch, tail, head, pen.ink);
-}
-
 /* The arcs out of one end of the selected edge. */
 static void draw_list(const TrianglesScene *scene, uint32_t vertex, Ink ink) {
     const TrianglesFrame *frame = &scene->frame;
     Sketch *sketch = &scene->view->sketch;
     for (uint32_t arc = frame->first[vertex]; arc < frame->first[vertex + 1]; arc++)
         if (arc != scene->selection.arc)
-            draw_arc(sketch, vertex, frame->neighbors[arc], (Pen){ink, LAYER_STRONG},
-                     frame->phase == TRIANGLES_ADJACENCY ? scene->progress : 1);
+            triangles_draw_arc(sketch, vertex, frame->neighbors[arc], (Pen){ink, LAYER_STRONG},
+                               frame->phase == TRIANGLES_ADJACENCY ? scene->progress : 1);
 }
 
 static void draw_edges(const TrianglesScene *scene) {
@@ -87,7 +75,7 @@ static void draw_edges(const TrianglesScene *scene) {
         if (frame->phase == TRIANGLES_ORIENT && !sketch->roomy && sketch->detail != DETAIL_DOTS)
             sketch_line(sketch, head, tail, fresh, scene->progress * 0.4);
         else if (frame->phase == TRIANGLES_ORIENT && sketch->roomy)
-            draw_arc(sketch, tail, head, fresh, scene->progress);
+            triangles_draw_arc(sketch, tail, head, fresh, scene->progress);
         else if (sketch->roomy && (!listed || frame->phase < TRIANGLES_ADJACENCY))
             sketch_arrow(sketch, tail, head, COLOR_MUTED);
     }
@@ -99,16 +87,14 @@ static void draw_triangles(const TrianglesScene *scene, uint32_t arc, uint32_t c
     TrianglesMerge merge = triangles_merge(&scene->frame, arc);
     while (merge.matches < count && triangles_next_match(&merge)) {
         uint32_t corners[3] = {merge.tail, merge.head, merge.tail_list[merge.tail_at]};
-        sketch_fill(sketch, corners, tint);
-        if (sketch->roomy)
-            sketch_mark(sketch, corners, triangles_mark(sketch->canvas.surface->ascii), COLOR_GOOD);
+        triangles_shade(sketch, corners, tint);
     }
 }
 
 static void draw_found(const TrianglesScene *scene) {
     const TrianglesFrame *frame = &scene->frame;
     const Selection *selection = &scene->selection;
-    bool all = scene->view->totals.found <= MOST_MARKED * (scene->view->sketch.roomy ? 1 : 5) &&
+    bool all = triangles_all_shaded(&scene->view->sketch, scene->view->totals.found) &&
                (frame->phase > TRIANGLES_INTERSECT || scene->progress > 0.5);
     for (uint32_t arc = 0; all && arc < frame->graph->edge_count; arc++)
         if (arc != selection->arc)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/triangles/explain.h"
-#include "tui/views/graph/sketch.h"
 #include "tui/views/panes.h"
+#include "tui/views/triangles/marks.h"
 
 #define WHOLE_MERGE UINT32_MAX
 
@@ -54,9 +54,6 @@ typedef struct {
     double progress;
 } TrianglesScene;
 
-#define TAIL_INK COLOR_ACTIVE
-#define HEAD_INK COLOR_PIVOT
-
 void triangles_draw_graph(const TrianglesScene *scene, Canvas pane);
 void triangles_draw_listing(const TrianglesScene *scene, Canvas pane);
 /* The row of the list that holds the selected edge. */
@@ -66,11 +63,6 @@ void triangles_draw_merge(const TrianglesScene *scene, Canvas pane);
 int triangles_merge_height(const Selection *selection);
 void triangles_draw_sums(const TrianglesScene *scene, Canvas pane);
 void triangles_describe(const TrianglesScene *scene, Caption *caption);
-
-/* Whether a graph drawn so shows numbers as heat, and not beside its names. */
-static inline bool triangles_as_heat(const TrianglesView *view) {
-    return view->sketch.map && !view->sketch.roomy;
-}
 
 static inline uint32_t triangles_list_length(const TrianglesFrame *frame, uint32_t vertex) {
     return frame->first[vertex + 1] - frame->first[vertex];
@@ -82,9 +74,4 @@ static inline bool triangles_next_match(TrianglesMerge *merge) {
         if (merge->match)
             return true;
     return false;
-}
-
-/* A triangle's mark, which in ASCII must not look like an arrowhead. */
-static inline const char *triangles_mark(bool ascii) {
-    return ascii ? "*" : "△";
 }

@@ -1,37 +1,9 @@
 /* The reduction: the sum of each block, and then the total. */
-#include <math.h>
 #include <string.h>
 
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 #include "tui/views/triangles/picture.h"
-
-enum { FIGURE_ROWS = 3, FIGURE_WIDTH = 4 };
-
-/* A number in figures three rows tall. False if they do not fit. */
-static bool draw_figures(Canvas canvas, const char *number) {
-    /* Five rows of three pixels, an octal digit a row. */
-    static const uint16_t figures[] = {075557, 026227, 071747, 071317, 055711,
-                                       074717, 074757, 071111, 075757, 075717};
-    int width = -1;
-    for (const char *next = number; *next; next++)
-        width += *next == ',' ? 2 : FIGURE_WIDTH;
-    if (width > canvas.width || canvas.height < FIGURE_ROWS || canvas.surface->ascii)
-        return false;
-    canvas = canvas_centered(canvas, width, FIGURE_ROWS);
-    for (; *number; number++) {
-        bool comma = *number == ',';
-        Canvas place = canvas_cut_left(&canvas, comma ? 2 : FIGURE_WIDTH);
-        unsigned pixels = comma ? 044 : figures[*number - '0'] << 3;
-        for (int y = 0; y < FIGURE_ROWS; y++)
-            for (int x = 0; x < 3; x++) {
-                unsigned pair = pixels >> (14 - 6 * y - x);
-                canvas_put(place, x, y, U" ▄▀█"[(pair & 1) | (pair >> 2 & 2)],
-                           style_plain(COLOR_GOOD));
-            }
-    }
-    return true;
-}
 
 /* A column that stands for several blocks shows the largest. */
 static void draw_bars(const TrianglesScene *scene, Canvas canvas) {
@@ -80,12 +52,8 @@ void triangles_draw_sums(const TrianglesScene *scene, Canvas pane) {
     bool total = frame->phase == TRIANGLES_TOTAL;
     Phrase title = total ? words("total") : words_count(frame->blocks, "block sum", "block sums");
     Canvas canvas = canvas_inset(panes_frame(pane, title.text, NULL), 1, 0);
-    uint64_t shown =
-        scene->progress < 1 ? (uint64_t)((double)frame->total * scene->progress) : frame->total;
-    Label number = text_count((int64_t)(shown & INT64_MAX));
-    if (!total)
+    if (total)
+        triangles_draw_total(canvas, frame->total, scene->progress);
+    else
         (frame->blocks > 1 ? draw_bars : draw_addition)(scene, canvas);
-    else if (!draw_figures(canvas, number.text))
-        text_fit(canvas, 0, canvas.height / 2, canvas.width, ALIGN_CENTER, style_bold(COLOR_GOOD),
-                 number.text);
 }
