@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/stopwatch.h"
 #include "engine/trace/watcher.h"
 #include "engine/trace/writer.h"
 #include "kernels/gpu.h"
@@ -116,6 +117,7 @@ bool run_close(Run *run, RunReport *report) {
         omp_get_wtime() - run->opened_at - run->report.transfer_seconds - run->watching_seconds;
     if (report)
         *report = run->report;
+    stopwatch_close(run->setup->stopwatch, &run->report);
     bool ok = run->ok && (!run->writer || writer_commit(run->writer, run->failure));
     writer_close(run->writer);
     for (size_t i = 0; i < run->allocation_count; i++)
@@ -168,7 +170,8 @@ static void *fill_host(char *memory, int byte, size_t bytes) {
 }
 
 static void *allocate(Run *run, size_t bytes, bool on_gpu) {
-    if (!require(run, run->allocation_count < MAX_ALLOCATIONS, "a run has too many allocations"))
+    if (!require(run, run->allocation_count < MAX_ALLOCATIONS, "a run has too many allocations") ||
+        !gpu_did(run, stopwatch_pause(run->setup->stopwatch)))
         return NULL;
     double start = omp_get_wtime();
     void *memory = on_gpu ? gpu_allocate(bytes) : host_allocate(bytes);
@@ -302,7 +305,9 @@ bool run_begin(Run *run) {
 }
 
 bool run_launch(Run *run, const Launch *launch) {
-    if (!require(run, !run->setup->stop || !*run->setup->stop, "stopped") || !run->info)
+    if (!require(run, !run->setup->stop || !*run->setup->stop, "stopped") ||
+        !gpu_did(run, stopwatch_launch(run->setup->stopwatch, launch->kernel, run->gpu)) ||
+        !run->info)
         return run->ok;
     run->step.launch = *launch;
     run->timing = true;
@@ -337,6 +342,7 @@ bool run_launched(Run *run) {
     if (!run->ok || (run->gpu && !gpu_did(run, gpu_check())))
         return false;
     run->step.number = ++run->report.launches;
+    gpu_did(run, stopwatch_launched(run->setup->stopwatch, run->report.launches));
     if (run->setup->progress)
         report_progress(run);
     return run->ok && (!run->info || show_step(run));

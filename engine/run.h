@@ -22,6 +22,7 @@
 
 typedef struct Run Run;
 struct RunWatcher; /* engine/trace/watcher.h */
+struct Stopwatch;  /* engine/stopwatch.h */
 
 /* How to run. Only `device` is required. */
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     /* Called between launches, at most 20 times a second. `total` is 0 while it is unknown. */
     void (*progress)(void *context, int64_t done, int64_t total);
     void *context;
+    struct Stopwatch *stopwatch;      /* to time the launches of an unwatched run */
     const atomic_bool *stop;          /* set from any thread to end the run as a failure */
     const struct RunWatcher *watcher; /* set by a timeline */
     Cards cards;    /* for apsp, whose `device` they then make; none: the first card alone */

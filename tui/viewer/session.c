@@ -23,6 +23,11 @@ static bool read_position(Session *session) {
 
 static bool read_input(Session *session) {
     AlgorithmInput kind = session->job.algorithm->input;
+    if (session->lender) {
+        session->input = session->lender->input;
+        session->search = session->lender->search;
+        return true;
+    }
     if (kind == TAKES_POSITION)
         return read_position(session);
     Input input;
@@ -53,6 +58,13 @@ static void open_run(Session *session) {
     session->view = session->view_state ? view : NULL;
 }
 
+static void leave_input(Session *owner) {
+    if (owner->borrowers--)
+        return;
+    input_free(&owner->input);
+    free(owner);
+}
+
 /* The thread and the owner each call this once, and the second frees the session. */
 static void let_go(Session *session) {
     if (!atomic_exchange(&session->let_go, true))
@@ -60,10 +72,12 @@ static void let_go(Session *session) {
     if (session->view)
         session->view->destroy(session->view_state);
     timeline_close(session->timeline);
-    input_free(&session->input);
     close(session->descriptor);
     free(session->name);
-    free(session);
+    Session *lender = session->lender;
+    leave_input(lender ? lender : session);
+    if (lender)
+        free(session);
 }
 
 static void *work(void *context) {
@@ -100,27 +114,31 @@ static const char *usual_input(const Algorithm *algorithm) {
     return algorithm->input == TAKES_POSITION ? "" : input_default(algorithm->name);
 }
 
-Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
-                       Failure *failure) {
+static Session *start(const Options *options, const Algorithm *algorithm, const char *name,
+                      Session *lender, Failure *failure) {
     Session *session = malloc(sizeof *session);
     if (!session) {
         failure_set(failure, STATUS_SYSTEM, "out of memory");
         return NULL;
     }
-    *session = (Session){.descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
-                         .name = strdup(name ? name : usual_input(algorithm)),
-                         .options = *options,
-                         .job = {.algorithm = algorithm,
-                                 .title = session->input.title,
-                                 .device = options->device,
-                                 .kernel = options->kernel,
-                                 .graph = &session->input.graph,
-                                 .numbers = &session->input.numbers,
-                                 .other = &session->search,
-                                 .tile = options->tile,
-                                 .cards = options->cards,
-                                 .bug = bug_numbered(options->bug),
-                                 .reverse = options->reverse}};
+    *session =
+        (Session){.descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                  .name = strdup(name ? name : usual_input(algorithm)),
+                  .options = *options,
+                  .lender = lender,
+                  .job = {.algorithm = algorithm,
+                          .title = session->input.title,
+                          .device = options->device,
+                          .kernel = options->kernel,
+                          .graph = &session->input.graph,
+                          .numbers = &session->input.numbers,
+                          .other = &session->search,
+                          .tile = options->tile,
+                          .cards = options->cards,
+                          .bug = bug_numbered(options->kernel == KERNEL_PLAIN ? options->bug : 0),
+                          .reverse = options->reverse}};
+    if (lender)
+        lender->borrowers++;
     pthread_t thread = 0;
     threads_at_work++;
     int error = session->descriptor < 0 || !session->name
@@ -135,4 +153,16 @@ Session *session_start(const Options *options, const Algorithm *algorithm, const
     let_go(session);
     failure_set(failure, STATUS_SYSTEM, "cannot start a thread: %s", strerror(error));
     return NULL;
+}
+
+Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
+                       Failure *failure) {
+    return start(options, algorithm, name, NULL, failure);
+}
+
+Session *session_start_other(Session *session, Failure *failure) {
+    Options options = session->options;
+    options.kernel = options.kernel == KERNEL_PLAIN ? KERNEL_TUNED : KERNEL_PLAIN;
+    return start(&options, session->job.algorithm, session->name,
+                 session->lender ? session->lender : session, failure);
 }

@@ -11,7 +11,7 @@
 
 typedef enum { SESSION_READING, SESSION_STARTING, SESSION_ARRANGING, SESSION_READY } SessionStage;
 
-typedef struct {
+typedef struct Session {
     _Atomic SessionStage stage;
     int descriptor; /* an eventfd, readable once it is ready */
     char *name;     /* of the input or the trace */
@@ -22,10 +22,12 @@ typedef struct {
     Timeline *timeline;
     const View *view; /* NULL if the run has none */
     void *view_state;
-
-    /* Private. */
     Options options;
     Job job;
+
+    /* Private. */
+    struct Session *lender; /* whose input it uses, or NULL */
+    atomic_int borrowers;   /* of its input, which the last to leave frees */
     SearchJob search;
     atomic_bool let_go;
 } Session;
@@ -34,6 +36,10 @@ typedef struct {
  * algorithm, `name` is a trace file. */
 Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
                        Failure *failure);
+
+/* The other kernels, plain or tuned, on the input of a ready session of an algorithm. Either may be
+ * closed first. */
+Session *session_start_other(Session *session, Failure *failure);
 
 /* Does not wait for one that is not ready, which frees itself. Harmless on NULL. */
 void session_close(Session *session);

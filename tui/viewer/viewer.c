@@ -14,6 +14,7 @@
 #include "tui/term/screen.h"
 #include "tui/viewer/chrome.h"
 #include "tui/viewer/loading.h"
+#include "tui/viewer/pair.h"
 #include "tui/viewer/raw.h"
 #include "tui/widgets/dialogs.h"
 
@@ -30,6 +31,8 @@ typedef enum {
     FASTER,
     BUFFERS,
     DETAILS,
+    SWITCH_KERNELS,
+    COMPARE_KERNELS,
     BACK,
     QUIT,
 } Action;
@@ -41,6 +44,8 @@ static const Binding stepping_bindings[] = {
 };
 
 static const Binding other_bindings[] = {
+    {{'t'}, SWITCH_KERNELS, "tuned", "Switch between plain and tuned kernels; compare them"},
+    {{'T'}, COMPARE_KERNELS, "tuned", NULL},
     {{'['}, PREVIOUS_ROUND, "round", "Previous round, next round"},
     {{']'}, NEXT_ROUND, "round", NULL},
     {{'<'}, SLOWER, "speed", "Slower, faster"},
@@ -58,6 +63,7 @@ enum { STEPPING_TABLE, VIEW_TABLE, OTHER_TABLE };
 
 struct Viewer {
     Screen screen;
+    Pair *pair;
     const Session *session;
     Playback playback;
     void *raw_state;
@@ -216,6 +222,13 @@ static void act(Viewer *viewer, Action action, double now) {
     case DETAILS:
         show_details(viewer);
         break;
+    case SWITCH_KERNELS:
+        pair_switch(viewer->pair);
+        viewer->screen.done = viewer->pair->shown != viewer->session;
+        break;
+    case COMPARE_KERNELS:
+        pair_compare(viewer->pair);
+        break;
     case BACK:
         if (playback->state.busy)
             playback_toggle(playback, now);
@@ -306,15 +319,26 @@ void viewer_show_buffer(Viewer *viewer, const char *name) {
     show_view(viewer, true);
 }
 
-static bool show(const Session *session, Failure *failure) {
-    Viewer *viewer = viewer_create(session, failure);
+static bool show(Pair *pair, Failure *failure) {
+    Viewer *viewer = viewer_create(pair->shown, failure);
     if (!viewer)
         return false;
+    viewer->pair = pair;
     screen_run(&viewer->screen);
     const Failure *last = &viewer->playback.state.failure;
-    bool done = !last->status || fail(failure, last->status, "%s", last->message);
+    bool done = pair->shown != viewer->session || !last->status ||
+                fail(failure, last->status, "%s", last->message);
     viewer_destroy(viewer);
     return done;
+}
+
+static bool show_until_left(Pair *pair, Failure *failure) {
+    for (const Session *last = NULL; last != pair->shown;) {
+        last = pair->shown;
+        if (!show(pair, failure))
+            return false;
+    }
+    return true;
 }
 
 /* Finds what would otherwise go wrong only once the screen is up, or when it is left. */
@@ -335,15 +359,15 @@ bool viewer_run(const Options *options, const Algorithm *algorithm, const char *
     if (!check_request(name, trace, failure) ||
         !terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
         return false;
-    Session *session = session_start(options, algorithm, name, failure);
-    bool opened = session && loading_wait(session);
-    bool done = opened ? show(session, failure) : session != NULL;
+    Pair pair = {.shown = session_start(options, algorithm, name, failure)};
+    bool opened = pair.shown && loading_wait(pair.shown);
+    bool done = opened ? show_until_left(&pair, failure) : pair.shown != NULL;
     terminal_close();
     if (opened && done && trace) {
         if (!terminal_is_open())
             print_remark("Saving %s", trace);
-        done = timeline_save(session->timeline, trace, failure);
+        done = timeline_save(pair.shown->timeline, trace, failure);
     }
-    session_close(session);
+    pair_close(&pair);
     return done;
 }

@@ -1,0 +1,27 @@
+/* How long a job's launches take, unwatched and with its input already on the device. */
+#pragma once
+
+#include "engine/algorithm.h"
+#include "engine/stopwatch.h"
+
+typedef struct {
+    RunReport report; /* of one run */
+    double seconds;   /* from the first launch to the end of the last, at best */
+    /* Each launch timed alone, the slowest kernel first. On a GPU they add up to more. */
+    KernelTime kernels[STOPWATCH_KERNELS];
+    int kernel_count;
+} Measurement;
+
+/* Runs a repeatable job a few times, or only once if that takes long. */
+bool measure_job(const RunSetup *setup, const Job *job, Measurement *measurement, Failure *failure);
+
+/* What a job's throughput counts. It is the same for plain and tuned kernels. */
+typedef struct {
+    double amount;
+    const char *unit; /* "edges" */
+} Work;
+
+Work measure_work(const Job *job);
+
+/* The best time of a few copies of so many bytes within the device's memory. */
+bool measure_copy(const Device *device, size_t bytes, double *seconds, Failure *failure);
