@@ -277,6 +277,20 @@ Snapshot *run_snapshot(Run *run, const Snapshot *before, Ledger *ledger) {
     return NULL;
 }
 
+const Frame *run_frame(const Run *run) {
+    return &run->step;
+}
+
+const Buffer *run_buffer_at(const Run *run, size_t id) {
+    return id < run->buffer_count ? &run->buffers[id].buffer : NULL;
+}
+
+bool run_peek(Run *run, size_t id, size_t offset, size_t bytes, void *to) {
+    const char *from = (const char *)run->buffers[id].buffer.data + offset;
+    return run->buffers[id].on_gpu ? gpu_did(run, gpu_copy(to, from, bytes))
+                                   : !!memcpy(to, from, bytes);
+}
+
 static bool show_step(Run *run) {
     double start = omp_get_wtime();
     if (run->writer) {

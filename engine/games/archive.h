@@ -3,7 +3,7 @@
 #pragma once
 
 #include "boards/game.h"
-#include "engine/games/state.h"
+#include "engine/state.h"
 
 StatePath archive_path(void);
 bool archive_add(const Game *game, Failure *failure);

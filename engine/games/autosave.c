@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "engine/files.h"
-#include "engine/games/state.h"
+#include "engine/state.h"
 
 static const char game_suffix[] = ".json", lock_suffix[] = ".lock";
 enum { SUFFIX_LENGTH = sizeof game_suffix - 1, MAX_FILE_SIZE = 1 << 20 };

@@ -8,45 +8,94 @@
 
 #include "engine/trace/database.h"
 
-static bool describe_step(const TraceReader *reader, sqlite3_stmt *steps, CellChange *change) {
-    sqlite3_reset(steps);
-    sqlite3_bind_int64(steps, 1, reader->base + change->number);
-    if (sqlite3_step(steps) != SQLITE_ROW)
-        return false;
-    change->kind = step_kind_find(database_text(steps, 0));
-    change->launch_number = sqlite3_column_int64(steps, 1);
-    snprintf(change->name, sizeof change->name, "%s", database_text(steps, 2));
+static bool garbled(const TraceReader *reader, Failure *failure) {
+    return fail(failure, STATUS_INPUT,
+                "%s: this trace is damaged (a page of a buffer is missing or garbled)",
+                reader->label);
+}
+
+bool cell_change_describe(const TraceReader *reader, CellChange *change) {
+    sqlite3_stmt *row =
+        database_query(reader->database, "SELECT kind, launch, name FROM steps WHERE step = ?", "i",
+                       reader->base + change->number);
+    change->kind = STEP_KIND_COUNT;
+    if (row && sqlite3_step(row) == SQLITE_ROW) {
+        change->kind = step_kind_find(database_text(row, 0));
+        change->launch_number = sqlite3_column_int64(row, 1);
+        snprintf(change->name, sizeof change->name, "%s", database_text(row, 2));
+    }
+    sqlite3_finalize(row);
     return change->kind < STEP_KIND_COUNT;
 }
 
-static bool walk(const TraceReader *reader, const CellQuery *query, sqlite3_stmt *versions,
-                 char *page, size_t page_bytes) {
-    size_t size = element_size(query->buffer->type), at = query->index * size % page_bytes;
-    sqlite3_stmt *steps =
-        database_query(reader->database, "SELECT kind, launch, name FROM steps WHERE step = ?", "");
+/* `pages` has room for two versions. */
+static bool walk(const PageQuery *query, sqlite3_stmt *versions, char *pages) {
     ZSTD_DCtx *unpacker = ZSTD_createDCtx();
-    CellChange change = {.first = true};
+    const char *before = NULL;
+    size_t size = 0;
     int status = SQLITE_DONE;
-    bool ok = steps && unpacker;
+    bool ok = unpacker;
     while (ok && !(query->stop && *query->stop) &&
            (status = sqlite3_step(versions)) == SQLITE_ROW) {
+        char *after = before == pages ? pages + query->page_bytes : pages;
         const void *packed = sqlite3_column_blob(versions, 1);
-        size_t unpacked = ZSTD_decompressDCtx(unpacker, page, page_bytes, packed,
+        size_t unpacked = ZSTD_decompressDCtx(unpacker, after, query->page_bytes, packed,
                                               (size_t)sqlite3_column_bytes(versions, 1));
-        if (!(ok = !ZSTD_isError(unpacked) && at + size <= unpacked))
+        int64_t number = sqlite3_column_int64(versions, 0);
+        ok = !ZSTD_isError(unpacked) && (!before || unpacked == size);
+        if (ok && number >= query->from &&
+            !query->visit(query->context, number, before, after, unpacked))
             break;
-        change.before = change.after;
-        memcpy(&change.after, page + at, size);
-        change.number = sqlite3_column_int64(versions, 0);
-        if (change.number >= query->from && (change.first || change.after != change.before) &&
-            (!(ok = describe_step(reader, steps, &change)) ||
-             !query->visit(query->context, &change)))
-            break;
-        change.first = false;
+        before = after;
+        size = unpacked;
     }
     ZSTD_freeDCtx(unpacker);
-    sqlite3_finalize(steps);
     return ok && (status == SQLITE_ROW || status == SQLITE_DONE);
+}
+
+bool page_history(const TraceReader *reader, const PageQuery *query, Failure *failure) {
+    if (query->page_bytes < MIN_PAGE_BYTES || query->page_bytes > MAX_PAGE_BYTES ||
+        query->page_bytes % sizeof(uint64_t))
+        return garbled(reader, failure);
+    char *pages = malloc(2 * query->page_bytes);
+    if (!pages)
+        return fail(failure, STATUS_SYSTEM, "out of memory");
+    /* It starts at the last version before `from`. One from before the buffer's first step was
+     * left there by --last. */
+    sqlite3_stmt *versions = database_query(
+        reader->database,
+        "SELECT max(step, first_step) - ?4, data FROM pages JOIN buffers USING (buffer)"
+        " WHERE buffer = ?1 AND page = ?2 AND first_step <= ?5 + ?4 AND step <= ?5 + ?4"
+        " AND step >= ifnull((SELECT max(step) FROM pages WHERE buffer = ?1 AND page = ?2"
+        " AND step < ?3 + ?4), 0) ORDER BY step",
+        "iiiii", query->buffer, query->page, query->from, reader->base, query->to);
+    bool ok = versions && walk(query, versions, pages);
+    sqlite3_finalize(versions);
+    free(pages);
+    return ok || garbled(reader, failure);
+}
+
+typedef struct {
+    const TraceReader *reader;
+    const CellQuery *query;
+    size_t at; /* in the page */
+    bool sound;
+} CellWalk;
+
+static bool visit_version(void *context, int64_t number, const void *before, const void *after,
+                          size_t bytes) {
+    CellWalk *cell = context;
+    size_t size = element_size(cell->query->buffer->type);
+    CellChange change = {.number = number, .first = !before};
+    if (!(cell->sound = cell->at + size <= bytes))
+        return false;
+    memcpy(&change.after, (const char *)after + cell->at, size);
+    if (before)
+        memcpy(&change.before, (const char *)before + cell->at, size);
+    if (before && change.before == change.after)
+        return true;
+    return (cell->sound = cell_change_describe(cell->reader, &change)) &&
+           cell->query->visit(cell->query->context, &change);
 }
 
 bool cell_history(const TraceReader *reader, const CellQuery *query, Failure *failure) {
@@ -55,24 +104,10 @@ bool cell_history(const TraceReader *reader, const CellQuery *query, Failure *fa
     database_number(database_query(reader->database,
                                    "SELECT page_bytes FROM buffers WHERE buffer = ?", "i", id),
                     &page_bytes);
-    bool ok = page_bytes >= MIN_PAGE_BYTES && page_bytes <= MAX_PAGE_BYTES;
-    char *page = ok ? malloc((size_t)page_bytes) : NULL;
-    if (ok && !page)
-        return fail(failure, STATUS_SYSTEM, "out of memory");
-    /* It starts at the last version before `from`. One from before the buffer's first step was
-     * left there by --last. */
-    sqlite3_stmt *versions =
-        ok ? database_query(reader->database,
-                            "SELECT max(step, first_step) - ?4, data FROM pages JOIN buffers"
-                            " USING (buffer) WHERE buffer = ?1 AND page = ?2 AND step >= ifnull("
-                            "(SELECT max(step) FROM pages WHERE buffer = ?1 AND page = ?2"
-                            " AND step < ?3 + ?4), 0) ORDER BY step",
-                            "iiii", id, start / page_bytes, query->from, reader->base)
-           : NULL;
-    ok = versions && walk(reader, query, versions, page, (size_t)page_bytes);
-    sqlite3_finalize(versions);
-    free(page);
-    return ok || fail(failure, STATUS_INPUT,
-                      "%s: this trace is damaged (a page of a buffer is missing or garbled)",
-                      reader->label);
+    if (page_bytes <= 0)
+        return garbled(reader, failure);
+    CellWalk cell = {reader, query, (size_t)(start % page_bytes), true};
+    PageQuery page = {id,          start / page_bytes, query->from, INT64_MAX, (size_t)page_bytes,
+                      query->stop, visit_version,      &cell};
+    return page_history(reader, &page, failure) && (cell.sound || garbled(reader, failure));
 }

@@ -25,3 +25,19 @@ typedef struct {
 /* False only if the trace is damaged or memory ran out. It unpacks the page once for each step that
  * changed any of it: 3 to 50 µs each. */
 bool cell_history(const TraceReader *reader, const CellQuery *query, Failure *failure);
+
+/* What that is built on: each version of a page from step `from` to step `to`, in order. */
+typedef struct {
+    int64_t buffer, page, from, to;
+    size_t page_bytes;
+    const atomic_bool *stop; /* may be NULL */
+    /* `before` is NULL where the buffer appears. False ends the look-up. */
+    bool (*visit)(void *context, int64_t number, const void *before, const void *after,
+                  size_t bytes);
+    void *context;
+} PageQuery;
+
+bool page_history(const TraceReader *reader, const PageQuery *query, Failure *failure);
+
+/* Fills in `kind`, `launch_number` and `name` from `number`. False if there is no such step. */
+bool cell_change_describe(const TraceReader *reader, CellChange *change);

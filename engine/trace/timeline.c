@@ -3,13 +3,13 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "engine/thread.h"
 #include "engine/trace/worker.h"
 
 static size_t default_budget(void) {
@@ -34,20 +34,9 @@ static Timeline *create(size_t memory, Failure *failure) {
     return timeline;
 }
 
-/* Signals from outside are left to the viewer's thread, whose sleep they must end. */
 static Timeline *start_worker(Timeline *timeline, Failure *failure) {
-    static const int outside[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGCONT, SIGWINCH};
-    sigset_t blocked, before;
-    sigemptyset(&blocked);
-    for (size_t i = 0; i < sizeof outside / sizeof *outside; i++)
-        sigaddset(&blocked, outside[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    int error = pthread_create(&timeline->thread, NULL, worker_main, timeline);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    timeline->working = !error;
-    if (!error)
+    if ((timeline->working = thread_start(&timeline->thread, worker_main, timeline, failure)))
         return timeline;
-    failure_set(failure, STATUS_SYSTEM, "cannot start a thread: %s", strerror(error));
     timeline_close(timeline);
     return NULL;
 }

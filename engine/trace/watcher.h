@@ -23,3 +23,9 @@ typedef struct RunWatcher {
 /* During that call: the present frame, sharing what is unchanged with `before`, which may be NULL.
  * If it returns NULL, the run has failed. */
 Snapshot *run_snapshot(Run *run, const Snapshot *before, Ledger *ledger);
+
+/* Also during that call, for a watcher that needs less than a snapshot. The frame has no buffers.
+ * Those are counted from 0, with NULL past the last, and their data is to be had by run_peek. */
+const Frame *run_frame(const Run *run);
+const Buffer *run_buffer_at(const Run *run, size_t id);
+bool run_peek(Run *run, size_t id, size_t offset, size_t bytes, void *to);

@@ -1,4 +1,5 @@
-/* Where games are kept between runs: $XDG_STATE_HOME/warpwalk, or ~/.local/state/warpwalk. */
+/* Where games and settings are kept between runs: $XDG_STATE_HOME/warpwalk, or
+ * ~/.local/state/warpwalk. */
 #pragma once
 
 #include <limits.h>

@@ -1,5 +1,5 @@
-/* Finds and makes the folder of kept games. */
-#include "engine/games/state.h"
+/* Finds and makes the folder of what is kept between runs. */
+#include "engine/state.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +20,7 @@ StatePath state_path(const char *name) {
 bool state_make_folders(StatePath path, Failure *failure) {
     if (!path.text[0])
         return fail(failure, STATUS_SYSTEM,
-                    "cannot save the game: neither XDG_STATE_HOME nor HOME names a folder");
+                    "cannot save: neither XDG_STATE_HOME nor HOME names a folder");
     for (char *slash = path.text; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
         mkdir(path.text, 0700);
