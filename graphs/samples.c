@@ -8,6 +8,7 @@
     ROW(hills, "an electric car recharges downhill: negative arcs", "apsp")                        \
     ROW(market, "trades that end in a profit: a negative cycle", "apsp")                           \
     ROW(villages, "16 villages to link with the least cable, in 4 rounds", "mst apsp")             \
+    ROW(river, "mills on a river: a long chain, so pointers jump", "mst")                          \
     ROW(islands, "equal weights and separate islands: a forest", "mst apsp")                       \
     ROW(friends, "circles of friends, full of triangles", "triangles")                             \
     ROW(wheel, "a hub in every triangle: why edges point to the busier", "triangles mst")

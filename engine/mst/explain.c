@@ -2,6 +2,7 @@
 #include "engine/mst/explain.h"
 
 #include "engine/driver.h"
+#include "engine/mst/explain_tuned.h"
 
 static MstBuffers buffers_of(const Frame *frame) {
     size_t n = frame->info->graph->vertex_count, m = frame->info->graph->edge_count;
@@ -12,7 +13,8 @@ static MstBuffers buffers_of(const Frame *frame) {
         frame_data(frame, "parent", ELEMENT_U32, 1, n),
         frame_data(frame, "forest", ELEMENT_U32, 1, m),
         frame_data(frame, "edge_colors", ELEMENT_U32, m, 2),
-        frame_data(frame, "counters", ELEMENT_U32, 1, sizeof(MstCounters) / sizeof(uint32_t))};
+        frame_data(frame, "counters", ELEMENT_U32, 1, sizeof(MstCounters) / sizeof(uint32_t)),
+        NULL};
 }
 
 MstFrame mst_frame(const Frame *frame) {
@@ -22,7 +24,11 @@ MstFrame mst_frame(const Frame *frame) {
 
 bool mst_check(const Frame *frame) {
     const Graph *graph = frame->info->graph;
-    if (!graph || graph->directed || (MstPhase)frame->launch.phase > MST_CONTRACT)
+    if (!graph || graph->directed)
+        return false;
+    if (mst_is_tuned(frame))
+        return mst_check_tuned(frame);
+    if ((MstPhase)frame->launch.phase > MST_CONTRACT)
         return false;
     size_t n = graph->vertex_count, m = graph->edge_count;
     MstBuffers buffers = buffers_of(frame);
@@ -33,11 +39,31 @@ bool mst_check(const Frame *frame) {
            driver_all_below(buffers.color_edge, n, m, MST_NONE);
 }
 
+bool mst_does(const MstFrame *frame, MstPhase work) {
+    switch (frame->phase) {
+    case MST_LIGHT:
+        return work == MST_COLOR_EDGE;
+    case MST_LINK:
+        return work == MST_HOOK;
+    case MST_CLIMB:
+        return work == MST_JUMP || work == MST_RECOLOR;
+    case MST_ADMIT:
+    case MST_SHRINK:
+        return work == MST_CONTRACT || work == MST_COLOR_EDGE;
+    default:
+        return work == frame->phase;
+    }
+}
+
+bool mst_shows_choices(const MstFrame *frame) {
+    return mst_does(frame, MST_COLOR_EDGE) || mst_does(frame, MST_HOOK) || frame->phase == MST_JUMP;
+}
+
 /* All of a colour's choice but its size. */
 static MstChoice choice_of(const MstFrame *frame, uint32_t color) {
     const MstBuffers *now = &frame->now;
-    bool chosen = frame->phase >= MST_COLOR_EDGE && frame->phase <= MST_JUMP;
-    MstChoice choice = {.color = color, .edge = chosen ? now->color_edge[color] : MST_NONE};
+    MstChoice choice = {.color = color,
+                        .edge = mst_shows_choices(frame) ? now->color_edge[color] : MST_NONE};
     if (choice.edge == MST_NONE)
         return choice;
     uint32_t from = frame->graph->from[choice.edge];
@@ -69,7 +95,7 @@ MstTotals mst_totals(const MstFrame *frame) {
     }
     WeightSum weight = 0;
     for (size_t e = 0; e < frame->graph->edge_count; e++) {
-        totals.crossing_edges += now->edge_colors[2 * e] != now->edge_colors[2 * e + 1];
+        totals.crossing_edges += !mst_inner(now, e);
         if (!now->forest[e])
             continue;
         totals.forest_edges++;

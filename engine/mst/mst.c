@@ -1,165 +1,77 @@
-/* The driver of Borůvka's algorithm. */
+/* Runs one of the drivers, and lists the edges that it took. */
 #include "engine/mst/mst.h"
 
 #include <stdlib.h>
 
 #include "engine/driver.h"
-#include "engine/mst/explain.h"
+#include "engine/mst/drivers.h"
+#include "engine/trace/snapshot.h"
 
-extern const char embedded_kernels_mst_plain_cu[];
+extern const char embedded_kernels_mst_plain_cu[], embedded_kernels_mst_tuned_cu[];
 
-typedef struct {
-    Run *run;
-    const MstKernels *kernels;
-    MstData data;
-    MstCounters counters; /* as last read from the device */
-    bool endless;         /* it was cut off, and its launches so far can be looked at */
-} Driver;
+enum { PARTS = 256 };
 
-static void allocate(Run *run, const Graph *graph, const Incidence *incidence, MstData *data) {
-    size_t n = data->n, m = data->m;
-    data->weight = run_input(run, graph->weight, m * sizeof *data->weight);
-    data->first = run_input(run, incidence->first, (n + 1) * sizeof *data->first);
-    data->incident = run_input(run, incidence->edges, 2 * m * sizeof *data->incident);
-    data->color = run_buffer(run, "color", ELEMENT_U32, 1, n);
-    data->vertex_edge = run_buffer(run, "vertex_edge", ELEMENT_U32, 1, n);
-    data->color_edge = run_buffer(run, "color_edge", ELEMENT_U32, 1, n);
-    data->parent = run_buffer(run, "parent", ELEMENT_U32, 1, n);
-    data->next_parent = run_scratch(run, n * sizeof *data->next_parent);
-    data->forest = run_buffer(run, "forest", ELEMENT_U32, 1, m);
-    data->edge_colors = run_buffer(run, "edge_colors", ELEMENT_U32, m, 2);
-    data->counters =
-        run_buffer(run, "counters", ELEMENT_U32, 1, sizeof(MstCounters) / sizeof(uint32_t));
+static size_t part_start(const Graph *graph, size_t part) {
+    return graph->edge_count * part / PARTS;
 }
 
-/* Every vertex starts as a colour of its own. */
-static bool initialize(Run *run, const Graph *graph, const MstData *data, Failure *failure) {
-    size_t n = data->n, m = data->m;
-    uint32_t *numbers = calloc((n > 2 * m ? n : 2 * m) + 1, sizeof *numbers);
-    if (!numbers)
+bool mst_collect(const Graph *graph, MstRounds rounds, MstResult *result, Failure *failure) {
+    size_t before[PARTS + 1] = {0};
+#pragma omp parallel for if (graph->edge_count >= TWIN_THREADS_FROM)
+    for (size_t part = 0; part < PARTS; part++) {
+        size_t count = 0, end = part_start(graph, part + 1);
+#pragma omp simd reduction(+ : count)
+        for (size_t e = part_start(graph, part); e < end; e++)
+            count += rounds.taken[e] != 0;
+        before[part + 1] = count;
+    }
+    for (size_t part = 0; part < PARTS; part++)
+        before[part + 1] += before[part];
+    ForestEdge *edges = host_allocate(before[PARTS] * sizeof *edges);
+    if (!edges)
         return fail(failure, STATUS_SYSTEM, "out of memory");
-    for (uint32_t v = 0; v < n; v++)
-        numbers[v] = v;
-    run_upload(run, data->color, numbers, n * sizeof *numbers);
-    run_upload(run, data->parent, numbers, n * sizeof *numbers);
-    for (size_t e = 0; e < m; e++) {
-        numbers[2 * e] = graph->from[e];
-        numbers[2 * e + 1] = graph->to[e];
-    }
-    run_upload(run, data->edge_colors, numbers, 2 * m * sizeof *numbers);
-    free(numbers);
-    return run_fill(run, data->vertex_edge, 0xff, n * sizeof(uint32_t)) &&
-           run_fill(run, data->color_edge, 0xff, n * sizeof(uint32_t));
-}
-
-static bool launch(Driver *driver, const char *name, MstPhase phase, MstStep *step, int jump) {
-    MstData *data = &driver->data;
-    Launch launch = {name,
-                     shape_for(phase == MST_CONTRACT ? data->m : data->n),
-                     {{"n", data->n}, {"m", data->m}, {jump ? "jump" : NULL, jump}},
-                     (int)data->round,
-                     phase};
-    if (!run_launch(driver->run, &launch))
-        return false;
-    step(launch.shape, data);
-    if (phase == MST_JUMP) {
-        uint32_t *old = data->parent;
-        data->parent = data->next_parent;
-        data->next_parent = old;
-        run_swap(driver->run, data->parent, old);
-    }
-    return run_launched(driver->run);
-}
-
-static bool read_counters(Driver *driver) {
-    return run_download(driver->run, &driver->counters, driver->data.counters, sizeof(MstCounters));
-}
-
-/* A jump halves the depth of the trees and a round the colours, unless a bug has closed a cycle. */
-static bool can_end(Driver *driver, int jump) {
-    uint32_t most = 34 - (uint32_t)__builtin_clz(driver->data.n | 1);
-    driver->endless = (uint32_t)jump > most || driver->data.round > most;
-    return !driver->endless;
-}
-
-static bool jump_to_roots(Driver *driver) {
-    for (int jump = 1;
-         can_end(driver, jump) &&
-         run_fill(driver->run, &driver->data.counters->unsettled, 0, sizeof(uint32_t)) &&
-         launch(driver, "mst_jump", MST_JUMP, driver->kernels->jump, jump) && read_counters(driver);
-         jump++)
-        if (!driver->counters.unsettled)
-            return true;
-    return false;
-}
-
-static bool run_round(Driver *driver) {
-    const MstKernels *kernels = driver->kernels;
-    driver->data.round++;
-    return launch(driver, "mst_vertex_edge", MST_VERTEX_EDGE, kernels->vertex_edge, 0) &&
-           launch(driver, "mst_color_edge", MST_COLOR_EDGE, kernels->color_edge, 0) &&
-           launch(driver, "mst_hook", MST_HOOK, kernels->hook, 0) && jump_to_roots(driver) &&
-           launch(driver, "mst_recolor", MST_RECOLOR, kernels->recolor, 0) &&
-           launch(driver, "mst_contract", MST_CONTRACT, kernels->contract, 0) &&
-           read_counters(driver);
-}
-
-static bool collect(Driver *driver, const Graph *graph, MstResult *result, Failure *failure) {
-    uint32_t *forest = run_take(driver->run, driver->data.forest);
-    size_t count = driver->counters.forest_edges;
-    result->edges = calloc(count + 1, sizeof *result->edges);
-    bool ok = (forest && result->edges) || fail(failure, STATUS_SYSTEM, "out of memory");
-    for (size_t e = 0; ok && e < graph->edge_count && result->edge_count < count; e++)
-        if (forest[e]) {
-            result->edges[result->edge_count++] =
-                (ForestEdge){graph->from[e], graph->to[e], graph->weight[e]};
-            result->weight += graph->weight[e];
-        }
-    result->components = graph->vertex_count - (uint32_t)result->edge_count;
-    result->rounds = (int)driver->data.round;
-    free(forest);
-    return ok;
-}
-
-static bool drive(Driver *driver, const Graph *graph, Incidence *incidence, Failure *failure) {
-    Run *run = driver->run;
-    MstData *data = &driver->data;
-    *data = (MstData){.n = graph->vertex_count, .m = (uint32_t)graph->edge_count};
-    if (!run_reserve(run, 24.0 * data->n + 28.0 * data->m, 8.0 * data->n + 16.0 * data->m) ||
-        !incidence_build(graph, incidence, failure))
-        return false;
-    allocate(run, graph, incidence, data);
-    if (driver->kernels->prepare)
-        driver->kernels->prepare();
-    bool ok = initialize(run, graph, data, failure) && run_begin(run);
-    while (ok && driver->counters.inner_edges < data->m)
-        ok = run_round(driver);
-    return ok;
+    int64_t weight = 0;
+#pragma omp parallel for reduction(+ : weight) if (graph->edge_count >= TWIN_THREADS_FROM)
+    for (size_t part = 0; part < PARTS; part++)
+        for (size_t e = part_start(graph, part), i = before[part]; i < before[part + 1]; e++)
+            if (rounds.taken[e]) {
+                edges[i++] = (ForestEdge){graph->from[e], graph->to[e], graph->weight[e]};
+                weight += graph->weight[e];
+            }
+    *result = (MstResult){.edges = edges,
+                          .edge_count = before[PARTS],
+                          .weight = weight,
+                          .components = graph->vertex_count - (uint32_t)before[PARTS],
+                          .rounds = rounds.count};
+    return true;
 }
 
 bool mst_compute(const RunSetup *setup, const Graph *graph, MstResult *result, Failure *failure) {
     if (result)
         *result = (MstResult){0};
-    Driver driver = {
-        run_open(setup, &(RunKind){"mst", KERNEL_PLAIN, embedded_kernels_mst_plain_cu}, failure),
-        .kernels = DRIVER_KERNELS(mst, setup)};
-    if (!driver.run)
+    bool tuned = setup->kernel == KERNEL_TUNED;
+    RunKind kind = {"mst", tuned ? KERNEL_TUNED : KERNEL_PLAIN,
+                    tuned ? embedded_kernels_mst_tuned_cu : embedded_kernels_mst_plain_cu};
+    Run *run = run_open(setup, &kind, failure);
+    if (!run)
         return false;
     Graph room = {0};
-    Incidence incidence = {0};
+    MstRounds rounds = {0};
     const Graph *simple = driver_undirected(graph, &room, failure);
     if (simple) {
-        run_graph(driver.run, simple, graph);
-        if (drive(&driver, simple, &incidence, failure) && result)
-            collect(&driver, simple, result, failure);
+        run_graph(run, simple, graph);
+        rounds = tuned ? mst_drive_tuned(run, setup, simple)
+                       : mst_drive_plain(run, setup, simple, failure);
+        if (rounds.taken && result)
+            mst_collect(simple, rounds, result, failure);
+        free(rounds.taken);
     }
-    bool ok = run_close(driver.run, result ? &result->report : NULL);
-    if (ok && result && driver.endless)
+    bool ok = run_close(run, result ? &result->report : NULL);
+    if (ok && result && rounds.endless)
         ok = fail(failure, STATUS_NEGATIVE,
                   "the chosen edges form a cycle, so these kernels would never finish");
     if (!ok && result)
         mst_free(result);
-    incidence_free(&incidence);
     graph_free(&room);
     return ok;
 }

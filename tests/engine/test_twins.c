@@ -51,6 +51,7 @@ static void mst_and_triangles_frames_are_equal(void **state) {
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         Graph graph = seeded_graph(kinds[k], k);
         assert_twin_agrees("mst", (Job){.graph = &graph});
+        assert_twin_agrees("mst", (Job){.graph = &graph, .kernel = KERNEL_TUNED});
         assert_twin_agrees("triangles", (Job){.graph = &graph});
         graph_free(&graph);
     }

@@ -87,6 +87,14 @@ static void pointers_jump_along_a_chain(void **state) {
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
+static void the_river_takes_three_jumps(void **state) {
+    (void)state;
+    Pty *pty = watching_start(80, 24, "mst", "river");
+    watching_expect(pty, "nnnn", "7 pointers moved, and 6 have not yet reached a root.");
+    watching_expect(pty, "nn", "jump 3: each colour points to its parent's parent. 4 pointers");
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
 static void the_cursor_reads_any_vertex(void **state) {
     (void)state;
     Pty *pty = watching_start(80, 24, "mst", "villages");
@@ -127,5 +135,5 @@ SUITE("tui/views/mst", cmocka_unit_test(explains_each_phase_on_a_small_screen),
       cmocka_unit_test(lists_the_rounds_on_a_large_screen),
       cmocka_unit_test(candidates_light_up_and_components_take_one_colour),
       cmocka_unit_test(pointers_jump_along_a_chain), cmocka_unit_test(the_cursor_reads_any_vertex),
-      cmocka_unit_test(islands_end_as_a_forest),
+      cmocka_unit_test(the_river_takes_three_jumps), cmocka_unit_test(islands_end_as_a_forest),
       cmocka_unit_test(sums_keep_their_sign_and_decimals), cmocka_unit_test(spans_rome))

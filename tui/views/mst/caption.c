@@ -2,32 +2,22 @@
 #include "tui/canvas/text.h"
 #include "tui/views/mst/picture.h"
 
-static Phrase colors(uint64_t count) {
-    return words_count(count, "colour", "colours");
-}
-
-static Phrase edges(uint64_t count) {
-    return words_count(count, "edge", "edges");
-}
-
-static Phrase vertices(uint64_t count) {
-    return words_count(count, "vertex", "vertices");
-}
-
 /* As a sentence's first word, a bare number would read as a count. */
 static Phrase subject(const MstView *view) {
     return words("%s%s", view->map.numbered ? "Vertex " : "",
                  words_vertex(view->map.graph, view->vertex).text);
 }
 
-static void describe_result(const MstView *view, const MstFrame *frame, Caption *caption) {
+void mst_describe_result(const MstView *view, const MstFrame *frame, Caption *caption) {
     const MstTotals *totals = &view->totals;
-    SAY(caption->step, "Done: no edge joins two colours. The minimum spanning ");
+    if (!*caption->step)
+        SAY(caption->step, "Done: no edge joins two colours. ");
+    SAY(caption->step, "The minimum spanning ");
     if (totals->colors == 1)
         SAY(caption->step, "tree has ");
     else
         SAY(caption->step, "forest has %s trees and ", text_count(totals->colors).text);
-    SAY(caption->step, "%s, and weighs %s.", edges(totals->forest_edges).text,
+    SAY(caption->step, "%s, and weighs %s.", mst_edges(totals->forest_edges).text,
         words_sum(frame->graph, totals->forest_weight).text);
 }
 
@@ -47,19 +37,19 @@ static void describe_jump(const MstView *view, const MstFrame *frame, Caption *c
 
 static void describe_contraction(const MstView *view, const MstFrame *frame, Caption *caption) {
     uint32_t dropped = view->dropped;
-    SAY(caption->tally, "%s dropped", edges(dropped).text);
+    SAY(caption->tally, "%s dropped", mst_edges(dropped).text);
     if (!view->totals.crossing_edges) {
-        describe_result(view, frame, caption);
+        mst_describe_result(view, frame, caption);
         return;
     }
     SAY(caption->step, "Round %d, contraction: each colour becomes one vertex. ",
         frame->frame->launch.round);
     if (dropped)
-        SAY(caption->step, "%s would close a cycle and %s out. ", edges(dropped).text,
+        SAY(caption->step, "%s would close a cycle and %s out. ", mst_edges(dropped).text,
             dropped == 1 ? "drops" : "drop");
     SAY(caption->step, "%s left between %s.",
         words_count(view->totals.crossing_edges, "edge is", "edges are").text,
-        colors(view->totals.colors).text);
+        mst_colors(view->totals.colors).text);
 }
 
 static void describe_step(const MstView *view, const MstFrame *frame, Caption *caption) {
@@ -69,12 +59,12 @@ static void describe_step(const MstView *view, const MstFrame *frame, Caption *c
     switch (frame->phase) {
     case MST_START:
         if (!totals->crossing_edges)
-            describe_result(view, frame, caption);
+            mst_describe_result(view, frame, caption);
         else
             SAY(caption->step,
                 "Each of the %s starts as a colour of its own. In every round, each colour joins "
                 "another along its lightest edge, so their number at least halves.",
-                vertices(totals->colors).text);
+                mst_vertices(totals->colors).text);
         break;
     case MST_VERTEX_EDGE:
         SAY(caption->step,
@@ -87,16 +77,18 @@ static void describe_step(const MstView *view, const MstFrame *frame, Caption *c
         SAY(caption->step,
             "choice: by atomics, each colour keeps the lightest of its vertices' candidates. %s "
             "chose %s from %s.",
-            colors(totals->choosers).text, edges(totals->choosers - totals->two_cycles).text,
+            mst_colors(totals->choosers).text,
+            mst_edges(totals->choosers - totals->two_cycles).text,
             words_count(totals->candidates, "candidate", "candidates").text);
-        SAY(caption->tally, "%s chose", colors(totals->choosers).text);
+        SAY(caption->tally, "%s chose", mst_colors(totals->choosers).text);
         break;
     case MST_HOOK:
         SAY(caption->step,
             "hooking: each colour points along its edge. Of two that chose each other (%s), the "
             "first stays a root. The forest gains %s.",
-            words_count(totals->two_cycles, "pair", "pairs").text, edges(totals->round_edges).text);
-        SAY(caption->tally, "%s taken", edges(totals->round_edges).text);
+            words_count(totals->two_cycles, "pair", "pairs").text,
+            mst_edges(totals->round_edges).text);
+        SAY(caption->tally, "%s taken", mst_edges(totals->round_edges).text);
         break;
     case MST_JUMP:
         describe_jump(view, frame, caption);
@@ -104,13 +96,12 @@ static void describe_step(const MstView *view, const MstFrame *frame, Caption *c
     case MST_RECOLOR:
         SAY(caption->step,
             "recolouring: each vertex takes the colour of its root. %s changed, and %s became %s.",
-            vertices(totals->recolored).text, colors(view->before.count).text,
+            mst_vertices(totals->recolored).text, mst_colors(view->before.count).text,
             text_count(totals->colors).text);
         SAY(caption->tally, "%s recoloured", text_count(totals->recolored).text);
         break;
-    case MST_CONTRACT:
+    default:
         describe_contraction(view, frame, caption);
-        break;
     }
 }
 
@@ -152,8 +143,8 @@ static void describe_color(const MstView *view, const MstFrame *frame, Caption *
         leaving += (ends[0] == color) != (ends[1] == color);
     }
     SAY(caption->cursor, "%s ", subject(view).text);
-    if (frame->phase == MST_START) {
-        SAY(caption->cursor, "has a colour of its own, and %s.", edges(degree).text);
+    if (frame->phase == MST_START || frame->phase == MST_SAMPLE) {
+        SAY(caption->cursor, "has a colour of its own, and %s.", mst_edges(degree).text);
         return;
     }
     if (frame->before.color[vertex] != color)
@@ -162,9 +153,9 @@ static void describe_color(const MstView *view, const MstFrame *frame, Caption *
     else
         SAY(caption->cursor, "has colour");
     SAY(caption->cursor, " %s: %s", words_vertex(graph, color).text,
-        vertices(view->now.size[color]).text);
+        mst_vertices(view->now.size[color]).text);
     if (frame->phase == MST_CONTRACT && leaving)
-        SAY(caption->cursor, ", with %s to other colours", edges(leaving).text);
+        SAY(caption->cursor, ", with %s to other colours", mst_edges(leaving).text);
     SAY(caption->cursor, ".");
 }
 
@@ -173,16 +164,19 @@ static void describe_vertex(const MstView *view, const MstFrame *frame, Caption 
     uint32_t vertex = view->vertex, own = frame->now.vertex_edge[vertex];
     MstChoice choice = mst_explain(frame, vertex);
     Phrase name = subject(view), color = words_vertex(graph, choice.color);
-    if (frame->phase == MST_START || frame->phase >= MST_RECOLOR) {
+    if (frame->phase != MST_VERTEX_EDGE && !mst_shows_choices(frame)) {
         describe_color(view, frame, caption);
     } else if (frame->phase == MST_VERTEX_EDGE && own == MST_NONE) {
         SAY(caption->cursor, "%s has no edge that leaves its colour, %s.", name.text, color.text);
     } else if (frame->phase == MST_VERTEX_EDGE) {
         SAY(caption->cursor, "%s offers %s, its lightest edge out of colour %s.", name.text,
             name_edge(graph, own, vertex).text, color.text);
+    } else if (choice.edge == MST_NONE && view->waiting) {
+        SAY(caption->cursor, "No light edge leaves colour %s: it waits for the heavy ones.",
+            color.text);
     } else if (choice.edge == MST_NONE) {
         SAY(caption->cursor, "No edge leaves colour %s: its tree is complete.", color.text);
-    } else if (frame->phase != MST_COLOR_EDGE) {
+    } else if (!mst_does(frame, MST_COLOR_EDGE)) {
         describe_pointer(frame, choice, caption);
     } else {
         SAY(caption->cursor, "Colour %s chose %s", color.text,
@@ -199,20 +193,26 @@ static void describe_marks(const MstView *view, const MstFrame *frame, Caption *
     Style own = style_plain(groups_ink(&view->now, view->vertex));
     if (frame->phase == MST_VERTEX_EDGE)
         caption_add_legend(caption, "─▶", style_plain(MST_CANDIDATE.ink), "candidate");
-    if (frame->phase == MST_COLOR_EDGE)
+    if (frame->phase == MST_SAMPLE) {
+        caption_add_legend(caption, "━━", style_plain(MST_PIVOT.ink), "pivot");
+        caption_add_legend(caption, "──", style_plain(MST_LISTED.ink), "light");
+    }
+    if (mst_does(frame, MST_COLOR_EDGE) && view->totals.choosers)
         caption_add_legend(caption, "━▶", style_plain(MST_CHOSEN.ink), "chosen");
-    if (frame->phase == MST_HOOK || frame->phase == MST_JUMP)
+    if (mst_does(frame, MST_HOOK) || frame->phase == MST_JUMP)
         caption_add_legend(caption, "━━", style_plain(MST_TAKEN.ink), "just taken");
-    if (frame->phase >= MST_HOOK && frame->phase <= MST_RECOLOR) {
+    if (mst_has_pointers(frame)) {
         caption_add_legend(caption, "★", style_plain(COLOR_TEXT), "root");
         caption_add_legend(caption, "▶", style_plain(COLOR_TEXT), "to its parent");
     }
-    if (frame->phase == MST_JUMP)
+    if (mst_does(frame, MST_JUMP))
         caption_add_legend(caption, "─▶", style_plain(COLOR_CHANGED), "moved");
-    if (frame->phase == MST_CONTRACT && view->sketch.roomy)
+    if (view->dropped && view->sketch.roomy)
         caption_add_legend(caption, "×", style_bold(COLOR_BAD), "dropped");
     if (view->totals.forest_edges)
         caption_add_legend(caption, "━━", own, "forest");
+    if (view->waiting)
+        caption_add_legend(caption, "··", style_plain(COLOR_BORDER), "heavy: waits");
     caption_add_legend(caption, "●", own, "a colour, named after its root");
     if (view->totals.crossing_edges)
         caption_add_legend(caption, "··", style_plain(COLOR_MUTED), "undecided");
@@ -220,7 +220,7 @@ static void describe_marks(const MstView *view, const MstFrame *frame, Caption *
 
 void mst_describe(const MstView *view, const MstFrame *frame, Caption *caption) {
     SAY(caption->subject, "%s", words_graph(frame->graph).text);
-    describe_step(view, frame, caption);
+    (view->tuned ? mst_describe_tuned : describe_step)(view, frame, caption);
     describe_vertex(view, frame, caption);
     describe_marks(view, frame, caption);
 }

@@ -5,15 +5,11 @@
 
 enum { LEAST_PICTURE = 20, ROUNDS_LISTED = 6, ROUNDS_WIDTH = 36 };
 
-static bool has_pointers(const MstFrame *frame) {
-    return frame->phase >= MST_HOOK && frame->phase <= MST_RECOLOR;
-}
-
 static void draw_color(MstView *view, const MstFrame *frame, uint32_t root, bool selected,
                        double progress) {
     VertexLook look = mst_look(view, view->contracted_sketch.canvas, root, progress);
     look.selected = selected;
-    if (has_pointers(frame) && frame->now.parent[root] == root)
+    if (mst_has_pointers(frame) && frame->now.parent[root] == root)
         look.disc = look.suffix = "★";
     sketch_vertex(&view->contracted_sketch, root, look);
 }
@@ -24,14 +20,14 @@ static void draw_pointer(MstView *view, const MstFrame *frame, uint32_t root, do
     Pen pen = {mst_ink(view, root, progress), LAYER_STRONG};
     if (parent == root)
         return;
-    if (frame->phase == MST_HOOK)
+    if (mst_does(frame, MST_HOOK))
         pen = MST_TAKEN;
     else if (parent != old) /* these overlap, so only the cursor's is thick */
-        pen =
-            (Pen){COLOR_CHANGED, root == frame->now.color[view->vertex] ? LAYER_TOP : LAYER_PLAIN};
-    if (frame->phase == MST_HOOK)
+        pen = (Pen){COLOR_CHANGED,
+                    root == view->contracted.root[view->vertex] ? LAYER_TOP : LAYER_PLAIN};
+    if (mst_does(frame, MST_HOOK))
         sketch_line(sketch, root, parent, MST_CHOSEN, 1 - progress);
-    sketch_swing(sketch, root, frame->phase == MST_HOOK ? root : old, parent, pen, progress);
+    sketch_swing(sketch, root, mst_does(frame, MST_HOOK) ? root : old, parent, pen, progress);
     if ((progress == 1 || parent == old) && sketch->detail == DETAIL_NAMES)
         sketch_arrow(sketch, root, parent, pen.ink);
 }
@@ -52,7 +48,7 @@ static void draw_links(MstView *view, const MstFrame *frame, const Groups *group
     Sketch *sketch = &view->contracted_sketch;
     const Graph *graph = frame->graph;
     size_t cells = (size_t)sketch->canvas.width * sketch->canvas.height;
-    bool labelled = sketch->detail == DETAIL_NAMES && graph->weighted && !has_pointers(frame) &&
+    bool labelled = sketch->detail == DETAIL_NAMES && graph->weighted && !mst_has_pointers(frame) &&
                     groups->link_count * 16 <= cells;
     bool sparse = groups->link_count <= 3 * (size_t)groups->count; /* so its links are short */
     sketch->stride = 1 + groups->link_count / (sparse ? 2 * cells : 1 + cells / 2);
@@ -60,9 +56,9 @@ static void draw_links(MstView *view, const MstFrame *frame, const Groups *group
         Link link = groups->links[i];
         Pen pen = sketch_idle_pen(sketch);
         bool chosen =
-            frame->phase == MST_COLOR_EDGE && (frame->now.color_edge[link.from] == link.lightest ||
-                                               frame->now.color_edge[link.to] == link.lightest);
-        if (has_pointers(frame))
+            mst_does(frame, MST_COLOR_EDGE) && (frame->now.color_edge[link.from] == link.lightest ||
+                                                frame->now.color_edge[link.to] == link.lightest);
+        if (mst_has_pointers(frame))
             pen.ink = panes_faded(sketch->canvas, COLOR_BORDER, 0.7);
         sketch_line(sketch, link.from, link.to, pen, 1);
         if (labelled)
@@ -80,9 +76,10 @@ static void draw_round(Canvas line, Style style, const char *const fields[4]) {
     }
 }
 
-static void draw_rounds(Canvas canvas, const MstFrame *frame) {
+static void draw_rounds(const MstView *view, Canvas canvas, const MstFrame *frame) {
     const Graph *graph = frame->graph;
-    int64_t last = frame->frame->launch.round - (frame->phase < MST_HOOK);
+    int64_t last = frame->frame->launch.round;
+    last -= last && !view->totals.round_edges;
     int64_t rows = least(canvas.height - 1, ROUNDS_LISTED),
             first = within(last - rows + 1, 0, last);
     uint32_t edges[ROUNDS_LISTED] = {0}, trees = graph->vertex_count;
@@ -118,8 +115,8 @@ void mst_draw_contracted(MstView *view, Canvas pane, const MstFrame *frame, doub
     Sketch *sketch = &view->contracted_sketch;
     Canvas rounds = canvas_cut_bottom(&pane, rows_for_rounds(pane, frame->graph->vertex_count));
     if (rounds.height)
-        draw_rounds(canvas_inset(panes_frame(rounds, "rounds", NULL), 1, 0), frame);
-    bool merging = frame->phase == MST_CONTRACT && progress < 1;
+        draw_rounds(view, canvas_inset(panes_frame(rounds, "rounds", NULL), 1, 0), frame);
+    bool merging = mst_does(frame, MST_CONTRACT) && progress < 1;
     const Groups *groups = merging ? &view->not_contracted : &view->contracted;
     SketchOptions options = {view->contracted.center, .suffix_length = 1,
                              .start = merging ? groups->center : NULL,
@@ -132,9 +129,9 @@ void mst_draw_contracted(MstView *view, Canvas pane, const MstFrame *frame, doub
             draw_color(view, frame, root, false, progress);
     draw_color(view, frame, groups->root[view->vertex], true, progress);
     for (uint32_t root = 0; root < frame->graph->vertex_count; root += sketch->crowd)
-        if (groups->size[root] && has_pointers(frame))
+        if (groups->size[root] && mst_has_pointers(frame))
             draw_pointer(view, frame, root, progress);
-        else if (groups->size[root] && frame->phase == MST_COLOR_EDGE)
+        else if (groups->size[root] && mst_does(frame, MST_COLOR_EDGE))
             draw_choice(view, frame, root, progress);
     draw_links(view, frame, groups);
     sketch_note(sketch, pane);

@@ -20,7 +20,9 @@ static void draw_offers(MstView *view, const MstFrame *frame, double progress) {
         if (frame->phase == MST_VERTEX_EDGE) {
             draw_offer(sketch, edge, vertex, MST_CANDIDATE, progress);
         } else if (edge == now->color_edge[now->color[vertex]]) {
-            sketch_line(sketch, frame->graph->from[edge], frame->graph->to[edge], MST_CANDIDATE, 1);
+            if (!view->tuned)
+                sketch_line(sketch, frame->graph->from[edge], frame->graph->to[edge], MST_CANDIDATE,
+                            1);
             draw_offer(sketch, edge, vertex, MST_CHOSEN, progress);
         } else {
             draw_offer(sketch, edge, vertex, MST_CANDIDATE, 1 - progress);
@@ -32,9 +34,9 @@ static Pen forest_pen(const MstView *view, const MstFrame *frame, size_t edge, d
     Pen pen = {mst_ink(view, frame->graph->from[edge], progress), LAYER_STRONG};
     if (frame->now.forest[edge] != (uint32_t)frame->frame->launch.round)
         return pen;
-    if (frame->phase == MST_RECOLOR)
+    if (mst_does(frame, MST_RECOLOR))
         pen.ink = color_mix(MST_TAKEN.ink, pen.ink, progress);
-    if (frame->phase == MST_HOOK)
+    if (mst_does(frame, MST_HOOK))
         return (Pen){color_mix(MST_CHOSEN.ink, MST_TAKEN.ink, progress), MST_TAKEN.layer};
     return frame->phase == MST_JUMP ? MST_TAKEN : pen;
 }
@@ -42,7 +44,7 @@ static Pen forest_pen(const MstView *view, const MstFrame *frame, size_t edge, d
 static bool is_offered(const MstFrame *frame, uint32_t edge, uint32_t vertex) {
     if (frame->phase == MST_VERTEX_EDGE)
         return frame->now.vertex_edge[vertex] == edge;
-    return frame->phase == MST_COLOR_EDGE &&
+    return mst_does(frame, MST_COLOR_EDGE) &&
            frame->now.color_edge[frame->now.color[vertex]] == edge;
 }
 
@@ -56,6 +58,9 @@ static void draw_forest(MstView *view, const MstFrame *frame, double progress) {
         if (frame->now.forest[edge]) {
             pen = forest_pen(view, frame, edge, progress);
             sketch_line(sketch, from, to, pen, 1);
+        } else if (frame->phase == MST_SAMPLE && !mst_waiting(frame, edge) && sketch->stride == 1) {
+            pen = edge == mst_pivot(frame->frame) ? MST_PIVOT : MST_LISTED;
+            sketch_line(sketch, from, to, pen, progress);
         } else if (!is_offered(frame, edge, from) && !is_offered(frame, edge, to)) {
             continue;
         }
@@ -74,8 +79,13 @@ static void draw_other_edges(MstView *view, const MstFrame *frame, double progre
         Pen pen = sketch_idle_pen(sketch);
         if (frame->now.forest[edge] || mst_inner(&frame->before, edge))
             continue;
-        if (mst_dropped(frame, edge)) {
-            pen.ink = color_mix(pen.ink, panes_faded(sketch->canvas, COLOR_BORDER, 0.7), progress);
+        Ink faint = panes_faded(sketch->canvas, COLOR_BORDER, 0.7);
+        if (mst_waiting(frame, edge)) {
+            pen.ink = color_mix(pen.ink, faint, frame->phase == MST_SAMPLE ? progress : 1);
+        } else if (frame->phase == MST_SAMPLE) {
+            pen = MST_LISTED;
+        } else if (mst_dropped(frame, edge)) {
+            pen.ink = color_mix(pen.ink, faint, progress);
             if (sketch->roomy)
                 sketch_edge_label(sketch, from, to, "×", style_bold(COLOR_BAD));
         } else if (sketch->roomy && !is_offered(frame, edge, from) &&
@@ -95,7 +105,7 @@ void mst_draw_graph(MstView *view, Canvas pane, const MstFrame *frame, double pr
     const LayoutPoint *points = view->at_home ? view->map.home : view->now.huddled;
     SketchOptions options = {points, &points[view->vertex], .suffix_length = !pane.surface->palette,
                              .progress = progress};
-    if (frame->phase == MST_RECOLOR && !view->at_home)
+    if (mst_does(frame, MST_RECOLOR) && !view->at_home)
         options.start = view->before.huddled;
     if (!sketch_begin(sketch, panes_frame(pane, title.text, NULL), &view->map, options))
         return;
@@ -105,7 +115,7 @@ void mst_draw_graph(MstView *view, Canvas pane, const MstFrame *frame, double pr
     look.selected = true;
     sketch_vertex(sketch, view->vertex, look);
     draw_forest(view, frame, progress);
-    if (frame->phase == MST_VERTEX_EDGE || frame->phase == MST_COLOR_EDGE)
+    if (frame->phase == MST_VERTEX_EDGE || mst_does(frame, MST_COLOR_EDGE))
         draw_offers(view, frame, progress);
     draw_other_edges(view, frame, progress);
     sketch_note(sketch, pane);

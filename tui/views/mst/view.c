@@ -14,6 +14,8 @@ static void destroy(void *state) {
     groups_close(&view->contracted);
     groups_close(&view->not_contracted);
     free(view->scratch);
+    mst_translation_close(&view->rooms[0]);
+    mst_translation_close(&view->rooms[1]);
     sketch_free(&view->sketch);
     sketch_free(&view->contracted_sketch);
     map_close(&view->map);
@@ -27,7 +29,10 @@ static void *create(const Frame *first) {
         return NULL;
     view->number = -1;
     view->following = true;
-    if (map_open(&view->map, graph))
+    view->tuned = mst_is_tuned(first);
+    if (map_open(&view->map, graph) &&
+        (!view->tuned || (mst_translation_open(&view->rooms[0], graph) &&
+                          mst_translation_open(&view->rooms[1], graph))))
         view->scratch = calloc(graph->vertex_count, sizeof *view->scratch);
     if (view->scratch && groups_open(&view->now, graph) && groups_open(&view->before, graph) &&
         groups_open(&view->contracted, graph) && groups_open(&view->not_contracted, graph))
@@ -41,11 +46,17 @@ static bool is_changed(const MstFrame *frame, uint32_t vertex) {
     const MstBuffers *now = &frame->now, *before = &frame->before;
     uint32_t color = now->color[vertex], edge = now->vertex_edge[vertex];
     switch (frame->phase) {
-    case MST_VERTEX_EDGE:
-        return edge != MST_NONE;
     case MST_COLOR_EDGE:
         return edge != MST_NONE && edge != now->color_edge[color];
+    case MST_VERTEX_EDGE:
+    case MST_LIGHT:
+    case MST_ADMIT:
+    case MST_SHRINK:
+        return edge != MST_NONE;
+    case MST_FLATTEN:
+        return now->parent[vertex] != before->parent[vertex];
     case MST_HOOK:
+    case MST_LINK:
     case MST_JUMP:
         return now->parent[color] != before->parent[color];
     default:
@@ -80,20 +91,36 @@ static void read_contraction(MstView *view, Groups *groups, const MstBuffers *bu
     groups_read(groups, &view->map, view->scratch);
 }
 
+static MstFrame read_frame(MstView *view, const Frame *source) {
+    MstFrame frame = mst_frame(source);
+    if (!view->tuned)
+        return frame;
+    if (view->number != source->number) {
+        view->translated[0] = mst_translate(source, &view->rooms[0]);
+        view->translated[1] =
+            mst_translate(source->previous ? source->previous : source, &view->rooms[1]);
+    }
+    frame.now = view->translated[0];
+    frame.before = view->translated[1];
+    return frame;
+}
+
 /* Brings up to date all that is kept about the frame. */
 static MstFrame study(MstView *view, const Scene *scene) {
-    MstFrame frame = mst_frame(scene->frame);
+    MstFrame frame = read_frame(view, scene->frame);
     if (view->number == scene->frame->number)
         return frame;
     view->number = scene->frame->number;
     view->totals = mst_totals(&frame);
-    view->dropped = 0;
-    for (size_t edge = 0; frame.phase == MST_CONTRACT && edge < frame.graph->edge_count; edge++)
+    view->dropped = view->waiting = 0;
+    for (size_t edge = 0; edge < frame.graph->edge_count; edge++) {
         view->dropped += mst_dropped(&frame, edge);
+        view->waiting += mst_waiting(&frame, edge);
+    }
     groups_read(&view->now, &view->map, frame.now.color);
     groups_read(&view->before, &view->map, frame.before.color);
     read_contraction(view, &view->contracted, &frame.now);
-    if (frame.phase == MST_CONTRACT)
+    if (mst_does(&frame, MST_CONTRACT))
         read_contraction(view, &view->not_contracted, &frame.before);
     if (view->following && !view->map.zoom)
         follow(view, &frame);
@@ -103,6 +130,9 @@ static MstFrame study(MstView *view, const Scene *scene) {
 static void draw(void *state, Canvas canvas, const Scene *scene) {
     MstView *view = state;
     MstFrame frame = study(view, scene);
+    if (view->tuned)
+        mst_draw_list(canvas_inset(canvas_cut_bottom(&canvas, 1), 1, 0), &frame,
+                      plot_ease(scene->progress));
     Panes panes = panes_split(canvas, view->panes, canvas.width * 5 / 8);
     mst_draw_graph(view, panes.main, &frame, plot_ease(scene->progress));
     mst_draw_contracted(view, panes.side, &frame, plot_ease(scene->progress));
@@ -168,7 +198,8 @@ const View mst_view = {
     "The lightest edge out of any colour belongs in the forest, so all colours can take theirs at "
     "once. Each then points to the colour that it joins, the pointers jump until they reach a "
     "root, and the vertices take that root's colour. The contracted graph shows each colour as one "
-    "vertex, and the lightest weight between each two.",
+    "vertex, and the lightest weight between each two. The tuned kernels keep the edges that still "
+    "join two colours in a list, shown under the graphs.",
     KEY_TABLE("Borůvka", bindings),
     create,
     destroy,
