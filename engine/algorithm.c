@@ -33,7 +33,8 @@ static bool run_apsp(const RunSetup *setup, const Job *job, Failure *failure) {
 }
 
 static bool run_sort(const RunSetup *setup, const Job *job, Failure *failure) {
-    return sort_compute(setup, job->numbers, job->reverse, NULL, failure);
+    return sort_compute(setup, job->numbers, (SortOrder){job->reverse, job->row_length}, NULL,
+                        failure);
 }
 
 static bool run_mst(const RunSetup *setup, const Job *job, Failure *failure) {

@@ -19,6 +19,7 @@ typedef struct {
     Cards cards;            /* apsp, tuned */
     const Bug *bug;         /* to plant in its plain kernels */
     bool reverse;           /* sort */
+    uint32_t row_length;    /* sort */
 } Job;
 
 typedef enum { TAKES_GRAPH, TAKES_NUMBERS, TAKES_POSITION } AlgorithmInput;

@@ -5,13 +5,19 @@
 #include "graphs/numbers.h"
 
 typedef struct {
+    bool reverse;        /* the opposite order, NaN first */
+    uint32_t row_length; /* sorts each row on its own, the last of which may be short; 0: one row */
+} SortOrder;
+
+typedef struct {
     RunReport report;
     Numbers sorted; /* the caller frees it with numbers_free */
 } SortResult;
 
-/* `reverse` gives the opposite order, NaN first. `result` may be NULL for a watched run. */
-bool sort_compute(const RunSetup *setup, const Numbers *numbers, bool reverse, SortResult *result,
-                  Failure *failure);
+/* `result` may be NULL for a watched run. */
+bool sort_compute(const RunSetup *setup, const Numbers *numbers, SortOrder order,
+                  SortResult *result, Failure *failure);
 
 /* Checks the result against qsort. A wrong one is STATUS_NEGATIVE. */
-bool sort_verify(const Numbers *numbers, bool reverse, const SortResult *result, Failure *failure);
+bool sort_verify(const Numbers *numbers, SortOrder order, const SortResult *result,
+                 Failure *failure);

@@ -28,7 +28,12 @@ static int compare(const void *a, const void *b, void *type) {
     }
 }
 
-bool sort_verify(const Numbers *numbers, bool reverse, const SortResult *result, Failure *failure) {
+static int compare_reversed(const void *first, const void *second, void *type) {
+    return -compare(first, second, type);
+}
+
+bool sort_verify(const Numbers *numbers, SortOrder order, const SortResult *result,
+                 Failure *failure) {
     NumberType type = numbers->type;
     size_t count = numbers->count, size = number_size(type);
     if (!count)
@@ -36,16 +41,18 @@ bool sort_verify(const Numbers *numbers, bool reverse, const SortResult *result,
     char *expected = malloc(count * size);
     if (!expected)
         return fail(failure, STATUS_SYSTEM, "out of memory");
-    qsort_r(memcpy(expected, numbers->values, count * size), count, size, compare, &type);
+    memcpy(expected, numbers->values, count * size);
+    size_t columns = order.row_length ? order.row_length : count;
+#pragma omp parallel for if (columns < count && count >= TWIN_THREADS_FROM)
+    for (size_t start = 0; start < count; start += columns)
+        qsort_r(expected + start * size, columns < count - start ? columns : count - start, size,
+                order.reverse ? compare_reversed : compare, &type);
     const char *found = result->sorted.values;
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        size_t place = reverse ? count - 1 - i : i;
-        if (compare(found + i * size, expected + place * size, &type))
+    for (size_t i = 0; ok && i < count; i++)
+        if (compare(found + i * size, expected + i * size, &type))
             ok = fail(failure, STATUS_NEGATIVE, "value %zu of the result is %s, and qsort has %s",
-                      i + 1, number_text(type, found, i).text,
-                      number_text(type, expected, place).text);
-    }
+                      i + 1, number_text(type, found, i).text, number_text(type, expected, i).text);
     free(expected);
     return ok;
 }

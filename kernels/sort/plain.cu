@@ -16,15 +16,16 @@ template <typename Item> __device__ void exchange(Item *items, uint32_t low, uin
 }
 
 /* Needs:   each stretch of 2j values is bitonic: it rises and then falls, or is a rotation of that.
- * Threads: one for each pair of positions that differ only in bit j.
+ * Threads: one for each pair of places in a row that differ only in bit j.
  * Leaves:  each stretch of j is bitonic, and in order with its neighbour the way its run goes. */
 template <typename Bits> __global__ void sort_pass(SortData data) {
-    uint32_t low = sort_pair_low(thread_index(), data.j), high = low + data.j;
-    if (high >= data.n)
+    SortPlace place = sort_place(&data, sort_pair_low(thread_index(), data.j));
+    if (place.column + data.j >= place.length)
         return;
+    uint32_t low = place.position, high = low + data.j;
     Bits *values = (Bits *)data.values;
     Bits left = rank(values[low], data.floating), right = rank(values[high], data.floating);
-    bool rises = sort_run_rises(data.n, data.k, low, data.reverse);
+    bool rises = sort_run_rises(place, data.k, data.reverse);
     if (rises ? left > right : left < right) {
         exchange(values, low, high);
         if (data.origin)

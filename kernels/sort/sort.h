@@ -1,16 +1,19 @@
-/* A pass of the bitonic sort: the CUDA kernel and its CPU twin, and the rules that they share. */
+/* The bitonic sort: its kernels and their CPU counterparts, and the rules that they share. */
 #pragma once
 
 #include <stdbool.h>
 
-#include "kernels/shape.h"
+#include "kernels/sort/trips.h"
 
+/* Rows are sorted each on its own, and a single list is one row. The network has 2^rounds wires
+ * for each row: wire w is column w % 2^rounds of row w / 2^rounds, if the row is that long. */
 typedef struct {
-    uint32_t n;
-    uint32_t k, j; /* runs of k are being merged, by comparing positions that are j apart */
+    uint32_t n, columns; /* the last row may have fewer */
+    int rounds;
+    uint32_t k, j; /* plain: runs of k are being merged, by comparing positions that are j apart */
     bool wide, floating, reverse;
     void *values;     /* moved as bits, so that a NaN keeps them */
-    uint32_t *origin; /* NULL when unwatched */
+    uint32_t *origin; /* plain; NULL when unwatched */
 } SortData;
 
 typedef struct {
@@ -18,25 +21,64 @@ typedef struct {
     void (*pass)(Shape shape, const SortData *data);
 } SortKernels;
 
+typedef struct {
+    /* Loads the kernels, and returns the bits of the largest tile that the device can hold. */
+    int (*prepare)(bool wide);
+    void (*trip)(Shape shape, const SortData *data, const SortTrip *trip);
+} SortTunedKernels;
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 const SortKernels *sort_plain(void);
 const SortKernels *sort_twin(void);
+const SortTunedKernels *sort_tuned(void);
+const SortTunedKernels *sort_tuned_twin(void);
 #ifdef __cplusplus
 }
 #endif
 
-/* The lower position of a pass's pair: the pair's number with a 0 put in at bit j. */
+/* The rounds that sort a row of this length. */
+static inline int sort_rounds(uint32_t columns) {
+    return columns > 1 ? 32 - __builtin_clz(columns - 1) : 0;
+}
+
+/* Where a wire is among the values. It exists if its column is below its row's length. */
+typedef struct {
+    uint32_t position, column, length;
+} SortPlace;
+
+HOST_DEVICE SortPlace sort_place(const SortData *data, uint32_t wire) {
+    uint32_t start = (wire >> data->rounds) * data->columns;
+    uint32_t column = wire & ((1u << data->rounds) - 1);
+    uint32_t left = start < data->n ? data->n - start : 0;
+    SortPlace place = {start + column, column, left < data->columns ? left : data->columns};
+    return place;
+}
+
+HOST_DEVICE bool sort_wire_exists(const SortData *data, uint32_t wire) {
+    SortPlace place = sort_place(data, wire);
+    return place.column < place.length;
+}
+
+HOST_DEVICE size_t sort_wires(const SortData *data) {
+    return (size_t)((data->n + data->columns - 1) / data->columns) << data->rounds;
+}
+
+/* The lower wire of a pass's pair: the pair's number with a 0 put in at bit j. */
 HOST_DEVICE uint32_t sort_pair_low(uint32_t pair, uint32_t j) {
     return 2 * pair - (pair & (j - 1));
 }
 
-/* Neighbouring runs of k go opposite ways. The run that the end of the input cuts short goes the
- * final way, so the padding that would complete it would never move, and need not exist. */
-HOST_DEVICE bool sort_run_rises(uint32_t n, uint32_t k, uint32_t position, bool reverse) {
-    uint32_t cut = n & (n - 1) ? n : 0;
-    return (((position ^ cut) & k) == 0) != reverse;
+/* Bit r says whether the run of 2^r that holds a place goes against the final order. Neighbouring
+ * runs go opposite ways. The one that the end of the row cuts short goes the final way, so the
+ * padding that would complete it would never move, and need not exist. */
+HOST_DEVICE uint32_t sort_contrary_runs(SortPlace place) {
+    return place.column ^ (place.length & (place.length - 1) ? place.length : 0);
+}
+
+HOST_DEVICE bool sort_run_rises(SortPlace place, uint32_t k, bool reverse) {
+    return !(sort_contrary_runs(place) & k) != reverse;
 }
 
 /* Integers in the order of the values that have these bits, with -0 before 0 and every NaN last. */

@@ -37,7 +37,12 @@ static void sort_frames_are_equal(void **state) {
     for (int variant = 0; variant < 10; variant++) {
         Numbers numbers =
             seeded_numbers(NUMBER_F32 + variant % 4, sizes[variant % 5], variant % 3, 1);
-        assert_twin_agrees("sort", (Job){.numbers = &numbers, .reverse = variant > 6});
+        Job job = {.numbers = &numbers, .reverse = variant > 6, .row_length = variant % 3 * 50};
+        assert_twin_agrees("sort", job);
+        numbers_free(&numbers);
+        numbers = seeded_numbers(numbers.type, 20 * sizes[variant % 5], variant % 3, 1);
+        job.kernel = KERNEL_TUNED;
+        assert_twin_agrees("sort", job);
         numbers_free(&numbers);
     }
 }

@@ -141,6 +141,9 @@ static void sort_prints_a_value_a_line(void **state) {
     (void)state;
     assert_string_equal(OUTPUT("3 -1 2", "sort"), "-1\n2\n3\n");
     assert_string_equal(OUTPUT("", "sort"), "");
+    assert_string_equal(OUTPUT("9 3 5\n2 1 8 7 0", "sort", "--rows", "3"),
+                        "3\n5\n9\n1\n2\n8\n0\n7\n");
+    assert_refused(ON_CPU("1", "sort", "--rows", "0"), "--rows takes");
     assert_string_equal(OUTPUT("-0 nan 0 -inf", "sort", "-", "--reverse"), "nan\n0\n-0\n-inf\n");
     assert_string_equal(OUTPUT("16777217", "sort", "--type", "f32"), "16777216\n");
     assert_refused(ON_CPU("1\n0.5", "sort", "--type", "i64"), "standard input:2: 0.5 does not fit");

@@ -11,7 +11,7 @@
 #define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
 #define WATCH                                                                                      \
     (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(REVERSE) | \
-     FLAG(GPUS) | FLAG(TYPE))
+     FLAG(GPUS) | FLAG(ROWS) | FLAG(TYPE))
 
 const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
@@ -35,7 +35,7 @@ const Command commands[] = {
      .details = "Direction is ignored. -o writes each vertex's triangles and clustering\n"
                 "coefficient, as text or as FILE.csv."},
     {"sort", "[FILE]", "sort numbers", command_sort, 0, 1,
-     .flags = BATCH | FLAG(REVERSE) | FLAG(TYPE),
+     .flags = BATCH | FLAG(ROWS) | FLAG(REVERSE) | FLAG(TYPE),
      .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
                 "0, positive numbers, inf, nan."},
 

@@ -191,6 +191,8 @@ const Flag flags[FLAG_COUNT] = {
         ROW("--gpus", "0,1", "share Floyd-Warshall between these cards", parse_cards, cards),
     [FLAG_PATH] =
         ROW("--path", "FROM TO", "the shortest route between two vertices", parse_words, path),
+    [FLAG_ROWS] = ROW("--rows", "N", "sort each row of N values on its own", parse_integer, rows,
+                      .least = 1, .most = NUMBERS_MAX_COUNT),
     [FLAG_REVERSE] = ROW("--reverse", NULL, "sort largest first", parse_switch, reverse),
     [FLAG_TYPE] = ROW("--type", "f32|f64|i32|i64", "type of the keys (default: the smallest exact)",
                       parse_choice, input.number_type, .least = NUMBER_F32),

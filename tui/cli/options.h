@@ -11,6 +11,7 @@ typedef enum {
     FLAG_TILE,
     FLAG_PATH,
     FLAG_GPUS,
+    FLAG_ROWS,
     FLAG_REVERSE,
     FLAG_TYPE,
     FLAG_SIZE,
@@ -91,6 +92,7 @@ typedef struct Options {
     int tile;
     const char *path[2];
     Cards cards;
+    int rows; /* the length of each */
     bool reverse;
 
     SizeOption size; /* 8x8 */

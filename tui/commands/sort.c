@@ -1,16 +1,29 @@
 /* The command sort. */
+#include <errno.h>
 #include <string.h>
 
 #include "engine/sort/sort.h"
 #include "tui/cli/progress.h"
 #include "tui/commands/batch.h"
 
+enum { PIECE = 4096 }; /* values that a thread turns into text before it takes its turn to write */
+
 static void write_values(FILE *stream, const Numbers *numbers) {
     progress_clear();
-    for (size_t i = 0; i < numbers->count && !ferror_unlocked(stream); i++) {
-        fputs_unlocked(number_text(numbers->type, numbers->values, i).text, stream);
-        putc_unlocked('\n', stream);
+    int cause = 0; /* each thread has an errno of its own */
+#pragma omp parallel for ordered schedule(dynamic) if (numbers->count > PIECE)
+    for (size_t first = 0; first < numbers->count; first += PIECE) {
+        char text[PIECE * sizeof(NumberText)], *end = text;
+        size_t last = ferror(stream) ? first : first + PIECE;
+        for (size_t i = first; i < last && i < numbers->count; i++) {
+            end = stpcpy(end, number_text(numbers->type, numbers->values, i).text);
+            *end++ = '\n';
+        }
+#pragma omp ordered
+        if (!cause && fwrite(text, 1, end - text, stream) < (size_t)(end - text))
+            cause = errno;
     }
+    errno = cause;
 }
 
 /* JSON has no number for inf, -inf and nan, so those are strings. */
@@ -34,16 +47,17 @@ static void report(const Batch *batch, const SortResult *result) {
                          listed ? list_values(sorted) : NULL);
     else if (listed)
         write_values(stdout, sorted);
-    batch_report(batch, &result->report, line);
+    if (!ferror(stdout)) /* or else main reports errno */
+        batch_report(batch, &result->report, line);
 }
 
 static bool work(Batch *batch) {
     const Numbers *numbers = &batch->input.numbers;
-    bool reverse = batch->options->reverse;
+    SortOrder order = {batch->options->reverse, batch->options->rows};
     SortResult result;
-    if (!sort_compute(&batch->setup, numbers, reverse, &result, batch->failure))
+    if (!sort_compute(&batch->setup, numbers, order, &result, batch->failure))
         return false;
-    bool done = !batch->options->verify || sort_verify(numbers, reverse, &result, batch->failure);
+    bool done = !batch->options->verify || sort_verify(numbers, order, &result, batch->failure);
     if (done && batch->output.stream)
         write_values(batch->output.stream, &result.sorted);
     done = done && batch_commit(batch);

@@ -136,6 +136,7 @@ static Session *start(const Options *options, const Algorithm *algorithm, const 
                           .tile = options->tile,
                           .cards = options->cards,
                           .bug = bug_numbered(options->kernel == KERNEL_PLAIN ? options->bug : 0),
+                          .row_length = options->rows,
                           .reverse = options->reverse}};
     if (lender)
         lender->borrowers++;

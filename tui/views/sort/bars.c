@@ -47,16 +47,20 @@ static void draw_value(Canvas canvas, const SortPicture *picture, uint32_t posit
     Ink ink = frame->k ? sort_ink(rising) : COLOR_MUTED;
     if (position == picture->cursor && panes_tinted(canvas))
         ink = color_mix(ink, COLOR_CURSOR, 0.65);
-    else if (frame->k && from == position && !picture->sorted)
+    else if (frame->k && !sort_moved(frame, position, 1) && !picture->sorted)
         ink = sort_shade(canvas, rising, rising ? 0.35 : 0.55);
     Canvas bar = canvas_area(canvas, bar_column(picture, from, position), 0,
                              bar_width(picture->window.slot), canvas.height);
-    draw_bar(bar, value, heights_of(picture->heights, value), ink,
-             !rising && canvas.surface->palette == PALETTE_NONE);
+    double height = heights_of(picture->heights, value);
+    if (frame->tile) /* it does not say where a value came from, so bars grow and shrink */
+        height = between(heights_of(picture->heights, buffer_value(frame->values_before, position)),
+                         height, picture->progress);
+    draw_bar(bar, value, height, ink, !rising && canvas.surface->palette == PALETTE_NONE);
 }
 
 static uint32_t came_from(const SortFrame *frame, uint32_t position) {
-    return sort_explain(frame, position).swapped ? position ^ frame->j : position;
+    SortPair pair = sort_explain(frame, position);
+    return pair.swapped ? pair.low + pair.high - position : position;
 }
 
 /* Those that move pass in front of those that stay, and some may be leaving the window. */
@@ -109,9 +113,9 @@ void sort_draw_labels(Canvas canvas, const SortPicture *picture) {
         Phrase label = label_of(picture, position, canvas.height * window->slot - 1);
         int width = text_width(canvas, label.text);
         int x = bar_column(picture, from, position) + (bar_width(window->slot) - width + 1) / 2;
-        Style style = position == picture->cursor ? style_marked(COLOR_CURSOR)
-                      : from != position          ? style_bold(COLOR_CHANGED)
-                                                  : style_plain(COLOR_TEXT);
+        Style style = position == picture->cursor                ? style_marked(COLOR_CURSOR)
+                      : sort_moved(&picture->frame, position, 1) ? style_bold(COLOR_CHANGED)
+                                                                 : style_plain(COLOR_TEXT);
         if (picture->progress == 1)
             x = (int)within(x, 0, canvas.width - width);
         text_draw(canvas, x, (int)((picture->progress < 0.5 ? from : position) % canvas.height),

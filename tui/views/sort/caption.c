@@ -11,22 +11,73 @@ static const char *order_name(bool rising) {
     return rising ? "rising" : "falling";
 }
 
+static bool has_rows(const SortFrame *frame) {
+    return frame->columns < frame->n;
+}
+
 static void describe_input(const SortFrame *frame, Caption *caption) {
-    int rounds = __builtin_ctz(frame->width);
-    if (frame->n < 2) {
+    int rounds = __builtin_ctz(frame->width), passes = rounds * (rounds + 1) / 2;
+    if (!rounds) {
         SAY(caption->step, "%s: it is sorted already, so no kernel is launched.",
-            frame->n ? "There is one value" : "The list is empty");
+            has_rows(frame) ? "Each row has one value"
+            : frame->n      ? "There is one value"
+                            : "The list is empty");
+        return;
+    }
+    if (frame->tile) {
+        SAY(caption->step,
+            "The plain kernel goes through memory %s, once a pass. This one will make the same "
+            "comparisons in %s, by keeping tiles on the chip.",
+            words_count(passes, "time", "times").text,
+            words_count(sort_count_trips(rounds, frame->tile), "launch", "launches").text);
         return;
     }
     SAY(caption->step,
-        "%s will merge these %s values into sorted runs of 2%s, in %s. The pairs to compare are "
+        "%s will merge %s values into sorted runs of 2%s, in %s. The pairs to compare are "
         "fixed in advance.",
-        words_count(rounds, "round", "rounds").text, text_count(frame->n).text,
+        words_count(rounds, "round", "rounds").text,
+        words("%s %s", has_rows(frame) ? "each row's" : "these", text_count(frame->columns).text)
+            .text,
         rounds > 3    ? ", 4, 8 and so on"
         : rounds == 3 ? ", 4 and 8"
         : rounds == 2 ? " and 4"
                       : "",
-        words_count(rounds * (rounds + 1) / 2, "launch", "launches").text);
+        words_count(passes, "launch", "launches").text);
+}
+
+static void describe_outcome(const SortPicture *picture, Caption *caption) {
+    const SortFrame *frame = &picture->frame;
+    if (frame->j > 1)
+        SAY(caption->step, "Each is now in the right block of %s in its run.",
+            text_count(frame->j).text);
+    else if (frame->k < frame->width)
+        SAY(caption->step, "The runs now rise and fall in turn, ready to merge in twos.");
+    else if (!picture->sorted)
+        SAY(caption->step, "The list should now be sorted, but it is not.");
+    else if (has_rows(frame))
+        SAY(caption->step, "Each row is now one %s run: the rows are sorted.",
+            order_name(!frame->reverse));
+    else
+        SAY(caption->step, "They now form one %s run: the list is sorted.",
+            order_name(!frame->reverse));
+}
+
+static void describe_trip(const SortPicture *picture, Caption *caption) {
+    const SortFrame *frame = &picture->frame;
+    int shuffles = sort_ways(&frame->trip).counts[SORT_BY_SHUFFLE];
+    SAY(caption->step, "%s in one trip to memory, %s. ",
+        words_count(frame->passes, "pass", "passes").text,
+        shuffles
+            ? words("%d in registers and %d by shuffle", frame->passes - shuffles, shuffles).text
+            : "all in registers");
+    if (frame->j > 1)
+        SAY(caption->step, "Each value is now in the right block of %s in its run of %s.",
+            text_count(frame->j).text, text_count(frame->k).text);
+    else if (frame->k < frame->width)
+        SAY(caption->step, "Runs of %s are sorted, and rise and fall in turn.",
+            text_count(frame->k).text);
+    else
+        describe_outcome(picture, caption);
 }
 
 static void describe_pass(const SortPicture *picture, Caption *caption) {
@@ -40,15 +91,7 @@ static void describe_pass(const SortPicture *picture, Caption *caption) {
         changes.swapped ? text_count(changes.swapped).text : "none",
         words_count(changes.compared, "pair", "pairs").text,
         changes.swapped > 1 ? "swap" : "swaps");
-    if (frame->j > 1)
-        SAY(caption->step, "Each is now in the right block of %s in its run.", j.text);
-    else if (last_round && !picture->sorted)
-        SAY(caption->step, "The list should now be sorted, but it is not.");
-    else if (last_round)
-        SAY(caption->step, "They now form one %s run: the list is sorted.",
-            order_name(!frame->reverse));
-    else
-        SAY(caption->step, "The runs now rise and fall in turn, ready to merge in twos.");
+    describe_outcome(picture, caption);
 }
 
 /* Why two values that look alike, or that do not compare, have an order. */
@@ -58,6 +101,25 @@ static const char *odd_order(double left, double right) {
     return left == 0 && right == 0 && signbit(left) != signbit(right) ? "-0 is below 0" : NULL;
 }
 
+static void describe_holder(const SortPicture *picture, int width, Caption *caption) {
+    const SortFrame *frame = &picture->frame;
+    const SortTrip *trip = &frame->trip;
+    SortHolder holder = sort_holder(frame, picture->cursor);
+    Phrase tile = trip->gap ? words("stretches of %s, %s apart", text_count(1 << trip->low).text,
+                                    text_count(1 << (trip->low + trip->gap)).text)
+                            : words("up to %s neighbours", text_count(1 << trip->tile).text);
+    Phrase block = words(" Block %u holds %s.", holder.block, tile.text);
+    SAY(caption->cursor, "[%u] is %s.", picture->cursor,
+        sort_value_text(frame->values, picture->cursor).text);
+    if (width >= ROOMY_WIDTH ||
+        words_length(caption->cursor) + words_length(block.text) <= width - 2)
+        SAY(caption->cursor, "%s", block.text);
+    if (width >= ROOMY_WIDTH)
+        SAY(caption->cursor,
+            " Each of its threads keeps %d in registers, and thread %u wrote this one.", SORT_HELD,
+            holder.thread);
+}
+
 static void describe_cursor(const SortPicture *picture, int width, Caption *caption) {
     const SortFrame *frame = &picture->frame;
     uint32_t cursor = picture->cursor;
@@ -65,12 +127,13 @@ static void describe_cursor(const SortPicture *picture, int width, Caption *capt
     if (!pair.compared) {
         SAY(caption->cursor, "[%u] is %s", cursor, sort_value_text(frame->values, cursor).text);
         if (frame->j)
-            SAY(caption->cursor, ". It sits out: its partner [%u] would be past the end",
-                pair.high);
+            SAY(caption->cursor, ". It sits out: its partner %s",
+                has_rows(frame) ? "would be past its row"
+                                : words("[%u] would be past the end", pair.high).text);
         SAY(caption->cursor, ".");
         return;
     }
-    uint32_t other = cursor ^ frame->j;
+    uint32_t other = pair.low + pair.high - cursor;
     const char *oddity =
         odd_order(buffer_value(frame->values, cursor), buffer_value(frame->values, other));
     SAY(caption->cursor, "[%u] is %s and [%u] is %s: %s, for a %s run%s.", cursor,
@@ -89,8 +152,12 @@ static void describe_marks(const SortPicture *picture, SortScreen screen, Captio
     const SortWindow *window = &picture->window;
     const Heights *heights = picture->heights;
 
+    if (screen.passes)
+        sort_describe_passes(caption);
+    if (picture->frame.tile && picture->frame.k && window->canvas.width)
+        caption_add_legend(caption, "━╌", style_plain(COLOR_PIVOT), "this block's tile");
     if (picture->frame.k && (uint64_t)picture->frame.k * window->canvas.width < window->count &&
-        window->canvas.width) {
+        picture->frame.k < picture->frame.width && window->canvas.width) {
         caption_add_legend(caption, "██", style_plain(COLOR_PIVOT), "runs both ways");
     } else if (picture->frame.k) {
         const char *falling = !screen.colourless ? "██" : window->slot ? "▒▒" : "◀─";
@@ -100,10 +167,10 @@ static void describe_marks(const SortPicture *picture, SortScreen screen, Captio
     }
     if (picture->frame.k)
         caption_add_legend(caption,
-                           window->slot   ? "┗┛"
+                           window->slot   ? (picture->frame.tile ? "┃" : "┗┛")
                            : screen.ascii ? "^^"
                                           : "▂▄",
-                           style_bold(COLOR_CHANGED), "swapped");
+                           style_bold(COLOR_CHANGED), picture->frame.tile ? "changed" : "swapped");
     if (heights->has_nan && window->slot)
         caption_add_legend(caption, "░░", style_plain(COLOR_TEXT), "NaN");
     if (heights->has_infinity && window->slot)
@@ -120,15 +187,20 @@ static void describe_marks(const SortPicture *picture, SortScreen screen, Captio
 
 void sort_describe(const SortPicture *picture, SortScreen screen, Caption *caption) {
     const SortFrame *frame = &picture->frame;
-    SAY(caption->subject, "%s · %s%s", words_count(frame->n, "value", "values").text,
+    SAY(caption->subject, "%s%s · %s%s", words_count(frame->n, "value", "values").text,
+        has_rows(frame) ? words(" in rows of %s", text_count(frame->columns).text).text : "",
         element_name(frame->values->type), picture->heights->by_rank ? " · heights by rank" : "");
-    if (frame->k) {
+    if (!frame->k) {
+        describe_input(frame, caption);
+    } else if (frame->tile) {
+        SAY(caption->tally, "%s changed", text_count(picture->changes.moved).text);
+        describe_trip(picture, caption);
+    } else {
         SAY(caption->tally, "%s", words_count(picture->changes.swapped, "swap", "swaps").text);
         describe_pass(picture, caption);
-    } else {
-        describe_input(frame, caption);
     }
     if (frame->n)
-        describe_cursor(picture, screen.width, caption);
+        (frame->k && frame->tile ? describe_holder : describe_cursor)(picture, screen.width,
+                                                                      caption);
     describe_marks(picture, screen, caption);
 }

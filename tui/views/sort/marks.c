@@ -1,4 +1,4 @@
-/* What is drawn around the bars: the runs above them, and the pairs below. */
+/* What is drawn around the bars: the runs above them, and the pairs or the tile below. */
 #include <math.h>
 
 #include "tui/canvas/text.h"
@@ -20,13 +20,14 @@ static void draw_run(Canvas line, bool rising) {
 
 void sort_draw_runs(Canvas line, const SortPicture *picture) {
     const SortWindow *window = &picture->window;
-    uint64_t k = picture->frame.k, end = window->first + window->count;
-    if (k * window->canvas.width < 2 * (uint64_t)window->count)
+    uint32_t k = picture->frame.k, end = window->first + window->count;
+    if ((uint64_t)k * window->canvas.width < 2 * (uint64_t)window->count)
         return;
-    for (uint64_t start = window->first / k * k; start < end; start += k) {
-        int left = edge_column(window, start), right = edge_column(window, start + k);
+    for (SortRun run = {.end = window->first}; run.end < end;) {
+        run = sort_run_of(&picture->frame, k, run.end);
+        int left = edge_column(window, run.first), right = edge_column(window, run.end);
         draw_run(canvas_area(line, left, 0, most(right - left - 1, 1), 1),
-                 sort_ascending(&picture->frame, (uint32_t)k, (uint32_t)start));
+                 sort_ascending(&picture->frame, k, run.first));
     }
 }
 
@@ -55,15 +56,42 @@ void sort_draw_pairs(Canvas canvas, const SortPicture *picture) {
     for (uint32_t i = 0; window->slot && i < window->count; i++) {
         SortPair pair = sort_explain(frame, window->first + i);
         if (brackets && pair.compared)
-            draw_bracket(canvas, window, pair, (int)(pair.low % frame->j),
+            draw_bracket(canvas, window, pair, (int)(pair.low % frame->columns % frame->j),
                          pair.swapped ? COLOR_CHANGED : COLOR_BORDER);
-        else if (pair.swapped)
+        else if (sort_moved(frame, window->first + i, 1))
             canvas_put(canvas, foot_of(window, window->first + i), 0, U'┃',
                        style_plain(COLOR_CHANGED));
     }
     SortPair pair = sort_explain(frame, picture->cursor);
-    int y = !pair.compared ? 0 : brackets ? (int)(pair.low % frame->j) : canvas.height > 1;
+    int y = !pair.compared ? 0
+            : brackets     ? (int)(pair.low % frame->columns % frame->j)
+                           : canvas.height > 1;
     if (!pair.compared)
         pair.low = pair.high = picture->cursor;
     draw_bracket(canvas, window, pair, y, COLOR_CURSOR);
+}
+
+/* A column is solid where the cursor's block holds all its values, and dashed where only some. */
+void sort_draw_tile(Canvas line, const SortPicture *picture) {
+    const SortFrame *frame = &picture->frame;
+    const SortWindow *window = &picture->window;
+    if (!frame->passes)
+        return;
+    SortHolder holder = sort_holder(frame, picture->cursor);
+    uint32_t from = 0, to = 0; /* a stretch of held positions */
+    for (uint32_t place = 0; place <= 1u << frame->tile; place++) {
+        bool over = place == 1u << frame->tile;
+        uint32_t position = over ? frame->n + 1 : sort_held_position(frame, holder, place);
+        if (position == frame->n)
+            continue;
+        if (position != to) {
+            int left = edge_column(window, from), right = edge_column(window, to);
+            bool seen = to > window->first && from < window->first + window->count;
+            bool solid = (uint64_t)(to - from) * line.width >= window->count;
+            canvas_fill(canvas_area(line, left, 0, seen ? most(right - left, 1) : 0, 1),
+                        solid ? U'━' : U'╌', style_plain(COLOR_PIVOT));
+            from = position;
+        }
+        to = position + 1;
+    }
 }

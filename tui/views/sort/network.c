@@ -1,22 +1,22 @@
-/* The comparator network: a wire for each position, and a column of comparators for each launch.
+/* The comparator network: a wire for each position, and a column of comparators for each pass.
  * The comparators of a column that would overlap stand side by side, in j lanes. */
 #include "tui/canvas/text.h"
 #include "tui/views/sort/picture.h"
 
 enum { NUMBER_WIDTH = 3, GENEROUS_GAP = 2, WIDEST_GAP = 4 };
 
-/* One launch's column, as a walk through the network meets it. */
+/* One pass's column, as a walk through the network meets it. */
 typedef struct {
     uint32_t k, j;
     int x, lanes;
 } Pass;
 
-/* Rounds are a column further apart than launches. */
+/* Rounds are a column further apart than passes. */
 static Pass next_pass(const SortFrame *frame, Pass pass, int gap) {
     pass.x += pass.lanes + gap + (pass.j <= 1);
     pass.k *= pass.j <= 1 ? 2 : 1;
     pass.j = pass.j <= 1 ? pass.k / 2 : pass.j / 2;
-    pass.lanes = (int)within((int64_t)frame->n - pass.j, 1, pass.j);
+    pass.lanes = (int)within((int64_t)frame->columns - pass.j, 1, pass.j);
     return pass;
 }
 
@@ -44,24 +44,27 @@ static void draw_comparator(Canvas lane, bool rising, bool arrow, Style style) {
 
 static void draw_pass(Canvas wires, const SortPicture *picture, Pass pass, int pitch) {
     const SortFrame *frame = &picture->frame;
-    bool now = pass.k == frame->k && pass.j == frame->j;
-    bool done = pass.k < frame->k || (pass.k == frame->k && pass.j > frame->j);
+    int ago =
+        frame->k ? sort_pass_number(frame->k, frame->j) - sort_pass_number(pass.k, pass.j) : -1;
+    bool done = ago >= frame->passes, now = ago >= 0 && !done;
     if (now)
         canvas_tint(canvas_area(wires, pass.x, 0, pass.lanes, wires.height), COLOR_SELECTION);
     for (uint32_t low = 0; low + pass.j < frame->n; low++) {
-        if (low & pass.j)
+        uint32_t column = low % frame->columns;
+        if (column & pass.j || column + pass.j >= frame->columns)
             continue;
         bool rising = sort_ascending(frame, pass.k, low);
         Style style =
             style_plain(sort_shade(wires, rising, (done ? 0.1 : 0.45) + (rising ? 0 : 0.35)));
         if (now) {
-            bool chosen = (picture->cursor & ~pass.j) == low;
+            bool chosen =
+                !frame->tile && (picture->cursor == low || picture->cursor == low + pass.j);
             style = style_bold(chosen                             ? COLOR_CURSOR
                                : sort_explain(frame, low).swapped ? COLOR_CHANGED
                                                                   : sort_ink(rising));
             style.attributes |= STYLE_STANDOUT;
         }
-        draw_comparator(canvas_area(wires, pass.x + (int)(low % pass.j), (int)low * pitch, 1,
+        draw_comparator(canvas_area(wires, pass.x + (int)(column % pass.j), (int)low * pitch, 1,
                                     (int)pass.j * pitch + 1),
                         rising, now || pitch > 1, style);
     }

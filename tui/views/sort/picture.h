@@ -50,9 +50,11 @@ void sort_draw_labels(Canvas canvas, const SortPicture *picture);
 void sort_draw_skyline(Canvas canvas, const SortPicture *picture);
 void sort_draw_swaps(Canvas line, const SortPicture *picture);
 
-/* marks.c: an arrow over each run, and a bracket under each pair. */
+/* marks.c: an arrow over each run, a bracket under each pair, and a line under the values that one
+ * block of a tuned launch holds. */
 void sort_draw_runs(Canvas line, const SortPicture *picture);
 void sort_draw_pairs(Canvas canvas, const SortPicture *picture);
+void sort_draw_tile(Canvas line, const SortPicture *picture);
 
 /* network.c. It scrolls, so `layout` is kept between drawings. */
 typedef struct {
@@ -65,10 +67,15 @@ typedef struct {
 int sort_network_width(const SortFrame *frame, bool generous);
 void sort_draw_network(Canvas canvas, const SortPicture *picture, NetworkLayout *layout);
 
+/* passes.c: a mark for each pass of a tuned run, which says how its keys meet. */
+int sort_passes_width(Canvas canvas, const SortFrame *frame);
+void sort_draw_passes(Canvas canvas, const SortFrame *frame);
+void sort_describe_passes(Caption *caption);
+
 /* caption.c */
 typedef struct {
     int width;
-    bool colourless, ascii, network;
-} SortScreen; /* what the picture was last drawn on, and whether it had the network */
+    bool colourless, ascii, network, passes;
+} SortScreen; /* what the picture was last drawn on, and which side pane it had */
 
 void sort_describe(const SortPicture *picture, SortScreen screen, Caption *caption);

@@ -1,7 +1,6 @@
 /* The bars of the sort, where many share a column. A pixel is as bright as the share of them that
  * reach it, so disorder is a haze and order a sharp edge. */
 #include <math.h>
-#include <string.h>
 
 #include "tui/canvas/plot.h"
 #include "tui/views/sort/picture.h"
@@ -44,7 +43,8 @@ static void draw_column(Canvas canvas, const SortPicture *picture, int x) {
         tops[lround(height * pixels)] += weight;
         rising += frame->k && sort_ascending(frame, frame->k, position) ? weight : 0;
     }
-    bool mixed = frame->k < stretch.count, chosen = picture->cursor - stretch.first < stretch.count;
+    bool mixed = frame->k < stretch.count && frame->k < frame->width,
+         chosen = picture->cursor - stretch.first < stretch.count;
     Ink ink = chosen      ? COLOR_CURSOR
               : !frame->k ? COLOR_MUTED
               : mixed     ? COLOR_PIVOT
@@ -76,8 +76,7 @@ void sort_draw_swaps(Canvas line, const SortPicture *picture) {
     const SortFrame *frame = &picture->frame;
     for (int x = 0; x < picture->window.canvas.width; x++) {
         Stretch stretch = stretch_of(&picture->window, x);
-        if (!memcmp(frame->origin + stretch.first, frame->origin_before + stretch.first,
-                    stretch.count * sizeof *frame->origin))
+        if (!sort_moved(frame, stretch.first, stretch.count))
             continue;
         if (line.surface->ascii) {
             canvas_put(line, x, 0, '^', style_plain(COLOR_CHANGED));
@@ -85,7 +84,7 @@ void sort_draw_swaps(Canvas line, const SortPicture *picture) {
         }
         double swapped = 0.01;
         for (uint32_t i = 0; i < samples_of(stretch); i++)
-            swapped += sort_explain(frame, sample_at(stretch, i)).swapped;
+            swapped += sort_moved(frame, sample_at(stretch, i), 1);
         plot_bar_up(canvas_area(line, x, 0, 1, 1), 0.87 * swapped / samples_of(stretch),
                     COLOR_CHANGED);
     }

@@ -1,7 +1,6 @@
 /* The bitonic sort view: its state, its layout and its keys. */
 #include <stdlib.h>
 
-#include "kernels/sort/sort.h"
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 #include "tui/views/sort/picture.h"
@@ -34,26 +33,12 @@ static void *create(const Frame *first) {
     return view;
 }
 
-static int64_t rank_at(const Buffer *values, uint32_t position) {
-    if (values->type == ELEMENT_I32 || values->type == ELEMENT_F32)
-        return sort_rank_32(((const int32_t *)values->data)[position], values->type == ELEMENT_F32);
-    return sort_rank_64(((const int64_t *)values->data)[position], values->type == ELEMENT_F64);
-}
-
-static bool in_order(const SortFrame *frame) {
-    for (uint32_t i = 1; i < frame->n; i++)
-        if (rank_at(frame->values, i - !frame->reverse) >
-            rank_at(frame->values, i - frame->reverse))
-            return false;
-    return true;
-}
-
 static SortPicture study(SortView *view, const Scene *scene) {
     SortFrame frame = sort_frame(scene->frame);
     if (view->number != scene->frame->number) {
         view->number = scene->frame->number;
         view->changes = sort_changes(&frame);
-        view->sorted = frame.k == frame.width && frame.j == 1 && in_order(&frame);
+        view->sorted = frame.k == frame.width && frame.j == 1 && sort_in_order(&frame);
         if (view->following)
             view->cursor = view->changes.first;
     }
@@ -98,10 +83,12 @@ static void draw_bars(SortView *view, Canvas pane, SortPicture *picture) {
     sort_draw_runs(canvas_cut_top(&canvas, height >= 7), picture);
     if (height >= 10 && (window.count < picture->frame.n || !window.slot))
         draw_ends(canvas_cut_bottom(&canvas, 1), &window);
-    sort_draw_pairs(canvas_cut_bottom(&canvas, !window.slot   ? 1
-                                               : height >= 24 ? 4
-                                               : height >= 12 ? 2
-                                                              : 1),
+    if (picture->frame.tile)
+        sort_draw_tile(canvas_cut_bottom(&canvas, 1), picture);
+    sort_draw_pairs(canvas_cut_bottom(&canvas, !window.slot || picture->frame.tile ? 1
+                                               : height >= 24                      ? 4
+                                               : height >= 12                      ? 2
+                                                                                   : 1),
                     picture);
     if (!window.slot)
         sort_draw_swaps(canvas_cut_bottom(&canvas, 1), picture);
@@ -126,22 +113,28 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     uint32_t n = picture.frame.n;
     view->window.canvas = view->network.wires = canvas_area(canvas, 0, 0, 0, 0);
     view->screen = (SortScreen){canvas.width, canvas.surface->palette == PALETTE_NONE,
-                                canvas.surface->ascii, false};
+                                canvas.surface->ascii, false, false};
     if (!n) {
         text_fit(canvas, 0, canvas.height / 2, canvas.width, ALIGN_CENTER, style_plain(COLOR_MUTED),
                  "There is nothing to sort.");
         return;
     }
     Panes panes = {.main = canvas};
-    if (n >= 2 && n <= SORT_NETWORK_MOST)
-        panes = panes_split(canvas, view->panes, bars_width(canvas, &picture.frame));
+    bool wires = n <= SORT_NETWORK_MOST;
+    if (picture.frame.columns >= 2 && (wires || picture.frame.tile))
+        panes = panes_split(canvas, view->panes,
+                            wires ? bars_width(canvas, &picture.frame)
+                                  : canvas.width - sort_passes_width(canvas, &picture.frame));
     canvas_cut_left(&panes.main, 1);
     canvas_cut_right(&panes.main, !panes.side.width);
     if (panes.main.width)
         draw_bars(view, panes.main, &picture);
-    view->screen.network = panes.side.width;
-    if (panes.side.width)
+    view->screen.network = panes.side.width && wires;
+    view->screen.passes = panes.side.width && !wires;
+    if (view->screen.network)
         sort_draw_network(panes.side, &picture, &view->network);
+    if (view->screen.passes)
+        sort_draw_passes(panes.side, &picture.frame);
 }
 
 static void describe(void *state, const Scene *scene, Caption *caption) {
@@ -151,9 +144,9 @@ static void describe(void *state, const Scene *scene, Caption *caption) {
 }
 
 static uint32_t next_swap(const SortView *view, const SortFrame *frame) {
-    for (uint32_t tried = 1; view->changes.swapped && tried <= frame->n; tried++) {
+    for (uint32_t tried = 1; view->changes.moved && tried <= frame->n; tried++) {
         uint32_t position = (view->cursor + tried) % frame->n;
-        if (!(position & frame->j) && sort_explain(frame, position).swapped)
+        if (sort_moved(frame, position, 1) && sort_explain(frame, position).low == position)
             return position;
     }
     return view->cursor;
@@ -211,7 +204,7 @@ static void click(void *state, const Scene *scene, int x, int y) {
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("value", "Choose a value: sideways by columns, up and down one by one"),
     VIEW_ZOOM_KEYS,
-    VIEW_PANE_KEY("Both panes, the bars alone, the network alone (up to 64 values)"),
+    VIEW_PANE_KEY("Both panes, the bars alone, the network or the map of passes alone"),
     {{'c'}, NEXT_SWAP, "swap", "Go to the next pair that this launch swapped"},
     {{'r'}, TOGGLE_RANK, NULL, "Heights by value or by rank"},
     VIEWS_FOLLOW_KEY,
@@ -223,6 +216,8 @@ const View sort_view = {
     "which can be merged by comparing values half its length apart, then a quarter, and so on down "
     "to neighbours. Each of those steps is one launch with a thread for each pair, and one column "
     "of the network, where a wire is a position and an arrow sends the greater value to its point. "
+    "The tuned kernel makes the same comparisons, but a block keeps a tile of values on the chip "
+    "for many steps, so it goes through memory far less often. "
     "NaN sorts after infinity, and -0 before 0.",
     KEY_TABLE("Bitonic sort", bindings),
     create,

@@ -1,0 +1,29 @@
+/* CUB's sorts and a plain copy, to time ours against. */
+#include <cub/device/device_merge_sort.cuh>
+#include <cub/device/device_radix_sort.cuh>
+
+#include "kernels/sort/library.h"
+
+template <typename Sort> static bool with_keys(const SortData *data, const void *input, Sort sort) {
+    int n = (int)data->n;
+    return cudaSuccess == (data->wide ? sort((const double *)input, (double *)data->values, n)
+                                      : sort((const float *)input, (float *)data->values, n));
+}
+
+bool sort_cub_radix(const SortData *data, const void *input, void *room, size_t *bytes) {
+    return with_keys(data, input, [&](auto from, auto to, int n) {
+        return cub::DeviceRadixSort::SortKeys(room, *bytes, from, to, n);
+    });
+}
+
+bool sort_cub_merge(const SortData *data, const void *input, void *room, size_t *bytes) {
+    return with_keys(data, input, [&](auto from, auto to, int n) {
+        return cub::DeviceMergeSort::SortKeysCopy(room, *bytes, from, to, n, cuda::std::less<>());
+    });
+}
+
+bool sort_copy(const SortData *data, const void *input, void *room, size_t *) {
+    return !room || cudaSuccess == cudaMemcpyAsync(data->values, input,
+                                                   (size_t)data->n * (data->wide ? 8 : 4),
+                                                   cudaMemcpyDeviceToDevice);
+}

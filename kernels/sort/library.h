@@ -1,0 +1,19 @@
+/* CUB's sorts and a plain copy, to time ours against. */
+#pragma once
+
+#include "kernels/sort/sort.h"
+
+/* Sorts `input` into data->values, upwards. With no `room`, it only says how many bytes it needs.
+ */
+typedef bool SortLibrary(const SortData *data, const void *input, void *room, size_t *bytes);
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* For one row of floating-point keys. */
+SortLibrary sort_cub_radix, sort_cub_merge;
+/* The ceiling: it reads and writes each key once, and sorts nothing. */
+SortLibrary sort_copy;
+#ifdef __cplusplus
+}
+#endif

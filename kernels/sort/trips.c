@@ -1,0 +1,107 @@
+/* Plans the trips of the tuned sort. */
+#include "kernels/sort/trips.h"
+
+/* Memory is read and written in stretches of at least 2^this keys. */
+enum { STRETCH_BITS = 4 };
+/* A shuffle costs half as much as dealing the tile out again. */
+enum { MOST_SHUFFLES = 2 };
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+static int most(int a, int b) {
+    return a > b ? a : b;
+}
+
+int sort_tile_bits(int rounds, size_t wires, bool wide) {
+    if (wires <= 1 << SORT_WARP_BITS)
+        return SORT_WARP_BITS;
+    return rounds <= 12 || wires < 1 << 20 ? 12 : wide || wires < 1 << 21 ? 13 : 14;
+}
+
+SortSpan sort_trip_span(const SortTrip *trip, int round) {
+    if (trip->round == 1)
+        return (SortSpan){round - 1, 0};
+    if (round == trip->round && trip->bit < trip->tile)
+        return (SortSpan){trip->bit, 0};
+    return (SortSpan){trip->tile - 1, trip->low};
+}
+
+static void choose_bits(SortTrip *trip, int rounds) {
+    trip->low = trip->tile;
+    trip->last_round = trip->round;
+    if (trip->round == 1) {
+        trip->last_round = least(rounds, trip->tile);
+    } else if (trip->bit >= trip->tile) {
+        trip->low = STRETCH_BITS;
+        trip->gap = trip->bit + 1 - trip->tile;
+    } else if (trip->round < rounds && trip->bit + 1 < trip->tile) {
+        trip->last_round++; /* the bits that this round leaves spare start the next */
+        trip->low = trip->bit + 1;
+        trip->gap = trip->last_round - trip->tile;
+    }
+}
+
+/* The step that starts with the pass on bit `top`. With a shift of 0 a warp's lanes differ in bits
+ * 5 to 9, and with any other in bits 0 to 4. */
+static SortStep step_from(const SortTrip *trip, int round, int top, int bottom) {
+    bool loading = !trip->step_count && trip->round > 1;
+    if (top < SORT_HELD_BITS && bottom)
+        return (SortStep){round, trip->steps[trip->step_count - 1].shift, .lane = 1 << top};
+    if (top < SORT_HELD_BITS)
+        return (SortStep){round, 0, .passes = (2 << top) - 1};
+    if (top < SORT_HELD_BITS + MOST_SHUFFLES && !bottom && !loading)
+        return (SortStep){round, 0, .lane = 1 << (top - SORT_HELD_BITS)};
+    int shift = most(top - SORT_HELD_BITS + 1, SORT_HELD_BITS);
+    return (SortStep){round, shift, .passes = ((2 << top) - (1 << bottom)) >> shift};
+}
+
+static void add_steps(SortTrip *trip, int round) {
+    SortSpan span = sort_trip_span(trip, round);
+    trip->passes += span.top - span.bottom + 1;
+    for (int top = span.top; round > SORT_HELD_BITS && top >= span.bottom;) {
+        SortStep step = step_from(trip, round, top, span.bottom);
+        trip->steps[trip->step_count++] = step;
+        top -= step.lane ? 1 : __builtin_popcount(step.passes);
+    }
+}
+
+/* With a shift of 0, neighbouring threads would not touch neighbouring keys. */
+static int memory_shift(const SortTrip *trip, int step) {
+    return most(trip->step_count ? trip->steps[step].shift : 0, SORT_HELD_BITS);
+}
+
+static void plan(SortTrip *trip, int rounds) {
+    choose_bits(trip, rounds);
+    for (int round = trip->round; round <= trip->last_round; round++)
+        add_steps(trip, round);
+    trip->load = trip->round == 1 ? SORT_HELD_BITS : memory_shift(trip, 0);
+    trip->store = memory_shift(trip, trip->step_count - 1);
+}
+
+bool sort_next_trip(SortTrip *trip, int rounds, int tile) {
+    int round = trip->round, bit = trip->bit - trip->passes;
+    if (!round)
+        round = 1;
+    while (bit < 0)
+        bit += ++round;
+    if (round > rounds)
+        return false;
+    *trip = (SortTrip){
+        .tile = tile, .round = round, .bit = bit, .backwards = trip->round && !trip->backwards};
+    plan(trip, rounds);
+    return true;
+}
+
+int sort_count_trips(int rounds, int tile) {
+    int count = 0;
+    for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, tile);)
+        count++;
+    return count;
+}
+
+Shape sort_trip_shape(const SortTrip *trip, size_t wires) {
+    uint32_t tiles = (uint32_t)((wires - 1) >> trip->tile) + 1;
+    return (Shape){{tiles, 1, 1}, {1u << (trip->tile - SORT_HELD_BITS), 1, 1}};
+}

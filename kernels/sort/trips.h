@@ -1,0 +1,68 @@
+/* How the tuned sort cuts the bitonic network into trips to memory, of one launch each.
+ *
+ * The pass (round, bit) compares wires that differ only in that bit, and a round's passes go from
+ * bit round - 1 down to 0. A block that holds every combination of some bits, its tile, can run
+ * passes on those bits by itself. In the same way a thread holds five bits of the tile. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "kernels/shape.h"
+
+enum {
+    SORT_HELD_BITS = 5,
+    SORT_HELD = 1 << SORT_HELD_BITS, /* keys in a thread's registers */
+    SORT_WARP_BITS = 10,             /* those of a warp, and so of the least tile */
+    SORT_MOST_TILE_BITS = 15,
+    SORT_MOST_STEPS = 28,
+};
+
+/* Passes of one round that need no key to leave its thread, or else one pass across a warp. */
+typedef struct {
+    uint8_t round;
+    uint8_t shift;  /* the thread holds the tile's bits from this one up: 0, or 5 or more */
+    uint8_t passes; /* a mask of those five bits */
+    uint8_t lane;   /* if not 0, keys meet those of the thread whose number differs in this bit */
+} SortStep;
+
+typedef struct {
+    int tile;       /* its bits */
+    int low, gap;   /* they are a wire's `low` lowest bits, and the next ones after a gap */
+    int round, bit; /* the first pass */
+    int last_round;
+    int passes;      /* in all */
+    int load, store; /* the shifts at which threads read and write memory */
+    bool backwards;  /* blocks start where the trip before ended, which is still in the cache */
+    int step_count;  /* the first five rounds come before the steps */
+    SortStep steps[SORT_MOST_STEPS];
+} SortTrip;
+
+/* The passes of one round in a trip, as bits of the tile. */
+typedef struct {
+    int top, bottom;
+} SortSpan;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* The fastest tile for a number of wires, in rows of 2^rounds. */
+int sort_tile_bits(int rounds, size_t wires, bool wide);
+/* Moves on to the next trip, from a zeroed one to the first. False after the last. */
+bool sort_next_trip(SortTrip *trip, int rounds, int tile);
+int sort_count_trips(int rounds, int tile);
+SortSpan sort_trip_span(const SortTrip *trip, int round);
+Shape sort_trip_shape(const SortTrip *trip, size_t wires);
+#ifdef __cplusplus
+}
+#endif
+
+/* How far a place in a tile is from the tile's first wire. */
+HOST_DEVICE uint32_t sort_tile_offset(const SortTrip *trip, uint32_t place) {
+    uint32_t low = place & ((1u << trip->low) - 1);
+    return low | (place - low) << trip->gap;
+}
+
+HOST_DEVICE uint32_t sort_tile_start(const SortTrip *trip, uint32_t tile) {
+    uint32_t within_gap = tile & ((1u << trip->gap) - 1);
+    return within_gap << trip->low | (tile - within_gap) << trip->tile;
+}

@@ -1,0 +1,43 @@
+/* The trips of tuned.cu on the CPU, with the same values after each. A thread takes a tile at a
+ * time, its cache stands for shared memory, and the compiler turns the loops into vector code. */
+#include "kernels/sort/sort.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Eight vectors stay in registers for three passes. */
+enum { GROUP_BITS = 3, GROUP = 1 << GROUP_BITS };
+
+static int least(int a, int b) {
+    return a < b ? a : b;
+}
+
+#define Key int32_t
+#define Bits uint32_t
+#define SIZED(name) name##_32
+#include "kernels/sort/tuned_tile.h"
+#undef Key
+#undef Bits
+#undef SIZED
+
+#define Key int64_t
+#define Bits uint64_t
+#define SIZED(name) name##_64
+#include "kernels/sort/tuned_tile.h"
+
+static int prepare(bool wide) {
+    return SORT_MOST_TILE_BITS - wide;
+}
+
+static void run_trip(Shape shape, const SortData *data, const SortTrip *trip) {
+#pragma omp parallel for schedule(dynamic, 4) if (data->n >= TWIN_THREADS_FROM)
+    for (uint32_t tile = 0; tile < shape.grid.x; tile++) {
+        uint32_t start = sort_tile_start(trip, tile);
+        if (sort_wire_exists(data, start))
+            (data->wide ? sort_tile_64 : sort_tile_32)(*data, trip, start);
+    }
+}
+
+const SortTunedKernels *sort_tuned_twin(void) {
+    static const SortTunedKernels kernels = {prepare, run_trip};
+    return &kernels;
+}
