@@ -39,6 +39,16 @@ const Command commands[] = {
      .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
                 "0, positive numbers, inf, nan."},
 
+    {"diff", "A.wwt B.wwt", "the first launch and cell at which two runs differ", command_diff, 2,
+     2, .flags = FLAG(ATOL) | FLAG(RTOL) | FLAG(BUFFER) | FLAG(JSON) | FLAG(ASCII),
+     .details = "Buffers are matched by name, or else by the order of allocation. --buffer\n"
+                "compares only that one. The exit status is 1 if the runs differ."},
+    {"export", "RUN.wwt", "write a run as text, SVG, an asciicast or an array", command_export, 1,
+     1, .flags = FLAG(OUTPUT) | FLAG(STEP) | FLAG(BUFFER) | FLAG(SCREEN) | FLAG(ASCII),
+     .details = "-o OUT.txt or OUT.svg is the screen after one launch, and OUT.cast plays the\n"
+                "run up to it; --buffer shows a buffer in place of the picture. OUT.npy is one\n"
+                "buffer, for NumPy."},
+
     {"solve", "[FILE.obf]", "solve Othello positions, exactly unless limited", command_solve, 0, 1,
      .flags = COMPUTE | POSITION | LIMITS | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) | FLAG(ASCII),
      .details = "Takes each board of the file, or the end of each game; without a file, the\n"

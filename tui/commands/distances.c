@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "tui/cli/progress.h"
+#include "tui/export/npy.h"
 
 enum { EIGHT_DIGITS = 100000000, THREADS_FROM_VERTICES = 256, BYTES_BETWEEN_FLUSHES = 8 << 20 };
 
@@ -111,17 +112,6 @@ static void write_csv_header(const Batch *batch, uint32_t n) {
     fputc('\n', batch->output.stream);
 }
 
-/* Version 1.0: ten bytes, then a description padded so that the data starts at byte 128. */
-static void write_npy_header(const Batch *batch, uint32_t n) {
-    enum { DESCRIPTION_SIZE = 118 };
-    static const char start[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, DESCRIPTION_SIZE, 0};
-    FILE *stream = batch->output.stream;
-    fwrite(start, 1, sizeof start, stream);
-    int used =
-        fprintf(stream, "{'descr': '<f8', 'fortran_order': False, 'shape': (%u, %u), }", n, n);
-    fprintf(stream, "%*s", DESCRIPTION_SIZE - used, "\n");
-}
-
 /* The disk starts on the file at once, so that little is left for the final sync. */
 static void keep_disk_busy(const Batch *batch, size_t *unflushed, double fraction) {
     progress_update(fraction);
@@ -167,7 +157,7 @@ bool distances_write(const Batch *batch, const Distances *distances) {
         write_csv_header(batch, distances->n);
         make_row = make_csv_row;
     } else if (files_has_extension(batch->options->output, ".npy")) {
-        write_npy_header(batch, distances->n);
+        npy_write_header(batch->output.stream, ELEMENT_F64, &(size_t){distances->n}, distances->n);
         make_row = make_npy_row;
     }
     int scale = batch->input.graph.scale;

@@ -91,6 +91,10 @@ const char *playback_speed_name(const Playback *playback) {
     return speeds[playback->speed].name;
 }
 
+Pace playback_pace(int speed) {
+    return (Pace){speeds[speed].period, speeds[speed].animation};
+}
+
 static double next_step_at(const Playback *playback) {
     return playback->shown_at + speeds[playback->speed].period;
 }

@@ -27,6 +27,12 @@ void playback_toggle(Playback *playback, double now);
 void playback_change_speed(Playback *playback, int change);
 const char *playback_speed_name(const Playback *playback);
 
+typedef struct {
+    double period, animation; /* of a step, in seconds */
+} Pace;
+
+Pace playback_pace(int speed);
+
 /* Takes the timeline's news, and the next step if one is due. */
 void playback_update(Playback *playback, double now);
 /* Adds the reasons for the next playback_update, with the timer counted from `now`. */

@@ -1,0 +1,199 @@
+/* warpwalk export: a step of a trace as text, SVG or a NumPy array, or all of it as an asciicast.
+ */
+#include <inttypes.h>
+#include <math.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/diff/pair.h"
+#include "engine/files.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/progress.h"
+#include "tui/export/cast.h"
+#include "tui/export/npy.h"
+#include "tui/export/svg.h"
+#include "tui/viewer/viewer.h"
+
+typedef enum { AS_TEXT, AS_SVG, AS_CAST, AS_NPY, FORMS } Form;
+
+#define FILM_SECONDS 120 /* a run that would take longer is played faster */
+#define FILM_FRAME_SECONDS 0.05
+#define FILM_PAUSE_SECONDS 1.5 /* at each end */
+
+typedef struct {
+    const Options *options;
+    Form form;
+    OutputFile file;
+    Viewer *viewer;
+    Playback *playback;
+    Surface *surfaces[2]; /* the latest drawing, and the one before */
+    Failure *failure;
+} Export;
+
+static bool choose_form(Export *export) {
+    static const char *const extensions[FORMS] = {".txt", ".svg", ".cast", ".npy"};
+    const Options *options = export->options;
+    if (!options->output)
+        return fail(export->failure, STATUS_INPUT, "export needs -o OUT.txt, .svg, .cast or .npy");
+    while (export->form < FORMS && strcmp(options->output, "-") != 0 &&
+           !files_has_extension(options->output, extensions[export->form]))
+        export->form++;
+    return export->form < FORMS ||
+           fail(export->failure, STATUS_INPUT, "%s: export writes .txt, .svg, .cast or .npy",
+                options->output);
+}
+
+static void await(int descriptor) {
+    poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
+}
+
+static bool arrive(Export *export, double now) {
+    Playback *playback = export->playback;
+    while (playback->state.busy) {
+        await(timeline_descriptor(playback->timeline));
+        playback_update(playback, now);
+    }
+    const Failure *cause = &playback->state.failure;
+    return !cause->status || fail(export->failure, cause->status, "%s", cause->message);
+}
+
+static bool go_to_step(Export *export) {
+    const Options *options = export->options;
+    Playback *playback = export->playback;
+    int64_t launches = playback->state.launches;
+    if (options->step > launches)
+        return fail(export->failure, STATUS_INPUT, "--step is from 0 to %" PRId64 " in %s",
+                    launches, options->arguments[0]);
+    playback_seek(playback,
+                  options->given & FLAG(STEP)
+                      ? timeline_find_launch(playback->timeline, options->step)
+                      : TIMELINE_END,
+                  0);
+    if (!arrive(export, 0))
+        return false;
+    const Frame *frame = playback->state.frame;
+    return !(options->given & FLAG(STEP)) || frame->kind != STEP_GAP ||
+           fail(export->failure, STATUS_INPUT, "launch %d was left out of %s", options->step,
+                options->arguments[0]);
+}
+
+/* The one that was asked for, or the only one. */
+static const Buffer *find_buffer(const Export *export) {
+    const Frame *frame = export->playback->state.frame;
+    const char *name = export->options->buffer;
+    const Buffer *found = name                       ? frame_buffer(frame, name)
+                          : frame->buffer_count == 1 ? frame->buffers
+                                                     : NULL;
+    if (found)
+        return found;
+    char names[360] = "";
+    for (size_t i = 0; pair_buffer_at(frame, i); i++)
+        snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "",
+                 pair_buffer_at(frame, i)->name);
+    if (name)
+        failure_set(export->failure, STATUS_INPUT,
+                    "there is no buffer '%s' at launch %" PRId64 "%s%s", name, frame->launch_number,
+                    *names ? ", only " : "", names);
+    else
+        failure_set(export->failure, STATUS_INPUT, "a .npy file needs --buffer NAME: %s",
+                    *names ? names : "but there is none at this launch");
+    return NULL;
+}
+
+static const Surface *draw(Export *export, double now) {
+    Surface *surface = export->surfaces[1];
+    export->surfaces[1] = export->surfaces[0];
+    export->surfaces[0] = surface;
+    viewer_draw(export->viewer, surface_canvas(surface), now);
+    return surface;
+}
+
+static bool out_of_memory(const Export *export) {
+    return fail(export->failure, STATUS_SYSTEM, "out of memory");
+}
+
+static bool write_still(Export *export) {
+    const Surface *surface = draw(export, FILM_SECONDS); /* long after any animation */
+    if (export->form == AS_SVG) {
+        svg_write(export->file.stream, surface);
+        return true;
+    }
+    char *text = surface_text(surface);
+    if (!text)
+        return out_of_memory(export);
+    fputs(text, export->file.stream);
+    free(text);
+    return true;
+}
+
+/* Plays from the start to the present frame, on a clock of its own. */
+static bool write_film(Export *export) {
+    Playback *playback = export->playback;
+    FILE *stream = export->file.stream;
+    int64_t last = playback->state.frame->number;
+    double now = FILM_PAUSE_SECONDS;
+    for (int speed = -1; speed != playback->speed &&
+                         (double)last * playback_pace(playback->speed).period > FILM_SECONDS;) {
+        speed = playback->speed;
+        playback_change_speed(playback, 1);
+    }
+    playback_seek(playback, 0, 0);
+    cast_write_header(stream, export->surfaces[0], playback->state.frame->info->title);
+    bool ok = arrive(export, 0) && cast_write_frame(stream, 0, draw(export, 0), NULL);
+    Pace pace = playback_pace(playback->speed);
+    progress_start("filming");
+    for (int64_t step = 1; ok && step <= last && !ferror(stream); step++) {
+        playback_seek(playback, step, now);
+        ok = arrive(export, now);
+        playback->playing = step < last;
+        for (int i = 0; ok && i <= ceil(pace.animation / FILM_FRAME_SECONDS); i++) {
+            const Surface *surface = draw(export, now + i * FILM_FRAME_SECONDS);
+            ok = cast_write_frame(stream, now + i * FILM_FRAME_SECONDS, surface,
+                                  export->surfaces[1]);
+        }
+        now += pace.period;
+        progress_update((double)step / (double)last);
+    }
+    return (ok && cast_write_end(stream, now + FILM_PAUSE_SECONDS, export->surfaces[0])) ||
+           out_of_memory(export);
+}
+
+static bool write_form(Export *export) {
+    const Options *options = export->options;
+    const Buffer *buffer = NULL;
+    if ((options->buffer || export->form == AS_NPY) && !(buffer = find_buffer(export)))
+        return false;
+    if (export->form == AS_NPY) {
+        npy_write(export->file.stream, buffer);
+        return true;
+    }
+    if (buffer)
+        viewer_show_buffer(export->viewer, buffer->name);
+    for (int i = 0; i < 2; i++)
+        if (!(export->surfaces[i] = surface_create(
+                  options->screen.width, options->screen.height,
+                  export->form == AS_TEXT ? PALETTE_NONE : PALETTE_FULL, options->ascii)))
+            return out_of_memory(export);
+    return export->form == AS_CAST ? write_film(export) : write_still(export);
+}
+
+bool command_export(const Options *options, Failure *failure) {
+    Export export = {options, .failure = failure};
+    Session *session = NULL;
+    bool done = choose_form(&export) && files_create(options->output, &export.file, failure) &&
+                (session = session_start(options, NULL, options->arguments[0], failure));
+    while (done && session->stage != SESSION_READY)
+        await(session->descriptor);
+    if (done && (export.viewer = viewer_create(session, failure)))
+        export.playback = viewer_playback(export.viewer);
+    done = export.viewer && go_to_step(&export) && write_form(&export) &&
+           files_commit(&export.file, failure);
+    files_abandon(&export.file);
+    free(export.surfaces[0]);
+    free(export.surfaces[1]);
+    if (export.viewer)
+        viewer_destroy(export.viewer);
+    session_close(session);
+    return done;
+}

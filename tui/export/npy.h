@@ -1,0 +1,12 @@
+/* NumPy's .npy files. */
+#pragma once
+
+#include <stdio.h>
+
+#include "engine/trace/frame.h"
+
+/* For the cells that the caller writes next, little-endian. `rows` is NULL for a flat array. */
+void npy_write_header(FILE *stream, ElementType type, const size_t *rows, size_t columns);
+
+/* A list has one dimension. NumPy has no bfloat16, so that becomes float32, which holds it. */
+void npy_write(FILE *stream, const Buffer *buffer);
