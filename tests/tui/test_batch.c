@@ -137,6 +137,18 @@ static void triangles_prints_a_bare_count(void **state) {
     assert_string_equal(OUTPUT("", "triangles", "complete:2", "-o", "-"), "0 0 0\n1 0 0\n");
 }
 
+static void many_lines_keep_their_order(void **state) {
+    (void)state;
+    char *line = RUN("triangles", "geometric:13000", "--device", "cpu", "-o", "-")->out;
+    for (long vertex = 0; vertex < 13000; vertex++) {
+        assert_int_equal(strtol(line, &line, 10), vertex);
+        line += strcspn(line, "\n");
+    }
+    assert_string_equal(line, "\n");
+    assert_contains(assert_status(RUN("triangles", "grid:120", "-o", "/dev/full"), 3)->err,
+                    "No space left");
+}
+
 static void sort_prints_a_value_a_line(void **state) {
     (void)state;
     assert_string_equal(OUTPUT("3 -1 2", "sort"), "-1\n2\n3\n");
@@ -239,7 +251,8 @@ SUITE("tui/batch", cmocka_unit_test(apsp_prints_a_summary_and_a_path),
       cmocka_unit_test(the_tile_changes_only_the_launches),
       cmocka_unit_test(a_negative_cycle_is_named_and_nothing_is_written),
       cmocka_unit_test(mst_writes_a_forest_that_reads_back),
-      cmocka_unit_test(triangles_prints_a_bare_count), cmocka_unit_test(sort_prints_a_value_a_line),
+      cmocka_unit_test(triangles_prints_a_bare_count),
+      cmocka_unit_test(many_lines_keep_their_order), cmocka_unit_test(sort_prints_a_value_a_line),
       cmocka_unit_test(graph_flags_reach_the_reader),
       ON_BOTH_DEVICES(every_command_verifies_traces_and_speaks_json),
       cmocka_unit_test(names_stay_text), cmocka_unit_test(no_file_is_lost_or_left_half_written),

@@ -11,7 +11,7 @@
 #include "tui/cli/progress.h"
 
 void print_safe(FILE *stream, const char *text) {
-    static locale_t utf8;
+    static _Atomic(locale_t) utf8;
     if (!utf8)
         utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     locale_t before = uselocale(utf8);

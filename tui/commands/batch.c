@@ -1,7 +1,9 @@
 /* The frame around every batch command on a graph or a list of numbers. */
 #include "tui/commands/batch.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -147,4 +149,26 @@ bool batch_writes_csv(const Batch *batch) {
 void batch_write_name(const Batch *batch, uint32_t vertex) {
     (batch_writes_csv(batch) ? field_write_csv : field_write_word)(
         batch->output.stream, graph_name(&batch->input.graph, vertex, &(GraphName){0}));
+}
+
+bool batch_write_lines(const Batch *batch, BatchLine *write_line, const void *result,
+                       size_t count) {
+    enum { PIECE = 4096 };
+    int cause = 0; /* each thread has an errno of its own */
+#pragma omp parallel for ordered schedule(dynamic) if (count > PIECE)
+    for (size_t first = 0; first < count; first += PIECE) {
+        char *text = NULL;
+        size_t size = 0;
+        Batch piece = *batch;
+        FILE *stream = piece.output.stream = open_memstream(&text, &size);
+        for (size_t i = first; stream && i < first + PIECE && i < count; i++)
+            write_line(&piece, result, i);
+        bool made = stream && !(ferror(stream) | fclose(stream));
+#pragma omp ordered
+        if (!cause && (!made || fwrite(text, 1, size, batch->output.stream) < size))
+            cause = made ? errno : ENOMEM;
+        free(text);
+    }
+    return !cause || fail(batch->failure, STATUS_SYSTEM, "cannot write %s: %s",
+                          batch->options->output, strerror(cause));
 }

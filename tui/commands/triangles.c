@@ -2,19 +2,23 @@
 #include <inttypes.h>
 
 #include "engine/triangles/triangles.h"
+#include "tui/cli/progress.h"
 #include "tui/commands/batch.h"
 
-static void write_vertices(const Batch *batch, const TrianglesResult *result) {
-    FILE *stream = batch->output.stream;
-    bool csv = batch_writes_csv(batch);
-    char separator = csv ? ',' : ' ';
-    if (csv)
-        fputs("vertex,triangles,clustering\n", stream);
-    for (uint32_t vertex = 0; vertex < batch->input.graph.vertex_count; vertex++) {
-        batch_write_name(batch, vertex);
-        fprintf(stream, "%c%" PRIu64 "%c%.12g\n", separator, result->vertex_triangles[vertex],
-                separator, triangles_clustering(result, vertex));
-    }
+static void write_vertex(const Batch *batch, const void *counted, size_t vertex) {
+    const TrianglesResult *result = counted;
+    char separator = batch_writes_csv(batch) ? ',' : ' ';
+    batch_write_name(batch, (uint32_t)vertex);
+    fprintf(batch->output.stream, "%c%" PRIu64 "%c%.12g\n", separator,
+            result->vertex_triangles[vertex], separator,
+            triangles_clustering(result, (uint32_t)vertex));
+}
+
+static bool write_vertices(const Batch *batch, const TrianglesResult *result) {
+    progress_clear();
+    if (batch_writes_csv(batch))
+        fputs("vertex,triangles,clustering\n", batch->output.stream);
+    return batch_write_lines(batch, write_vertex, result, batch->input.graph.vertex_count);
 }
 
 static void report(const Batch *batch, const TrianglesResult *result) {
@@ -35,9 +39,7 @@ static bool work(Batch *batch) {
     if (!triangles_compute(&batch->setup, graph, each_vertex, &result, batch->failure))
         return false;
     bool done = !batch->options->verify || triangles_verify(graph, &result, batch->failure);
-    if (done && each_vertex)
-        write_vertices(batch, &result);
-    done = done && batch_commit(batch);
+    done = done && (!each_vertex || write_vertices(batch, &result)) && batch_commit(batch);
     if (done)
         report(batch, &result);
     triangles_free(&result);
