@@ -111,8 +111,9 @@ static void describe_counting(const RankedScene *scene, Caption *caption) {
     switch (scene->frame.phase) {
     case RANKED_HUBS:
         SAY(caption->step,
-            "Hubs: a block keeps a hub's row in shared memory for all arcs into it. %s did %s, "
-            "and found %s.",
+            "Hubs: a block keeps a hub's row in shared memory for all arcs into it. %s, in place "
+            "of "
+            "%s, found %s.",
             words_count(work->ands, "AND", "ANDs").text,
             words_count(work->lookups, "look-up", "look-ups").text,
             triangles(work->found_at_hubs).text);

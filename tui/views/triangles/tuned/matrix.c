@@ -6,7 +6,7 @@
 #include "tui/canvas/text.h"
 #include "tui/views/triangles/tuned/picture.h"
 
-enum { CELL = 2, NOTE = 5, MOST_PLOTTED = 1 << 18 };
+enum { CELL = 2, NOTE = 6, MOST_PLOTTED = 1 << 18 };
 
 typedef struct {
     double row, column;
@@ -181,8 +181,10 @@ void ranked_draw_matrix(const RankedScene *scene, Canvas pane) {
                         : frame->phase < RANKED_LISTS ? "arcs, by rank"
                         : frame->phase < RANKED_PACK  ? "lists, by rank"
                                                       : "rows of bits, by rank";
-    Phrase size = words("%s × %s", text_count(frame->data.n).text, text_count(frame->data.n).text);
-    Canvas canvas = panes_frame(pane, title, size.text);
+    Label n = text_count(frame->data.n);
+    Phrase note = scene->view->cells ? words("%s × %s", n.text, n.text)
+                                     : words("%s rows · bright is full", n.text);
+    Canvas canvas = panes_frame(pane, title, note.text);
     if (scene->view->cells)
         draw_cells(scene, canvas_inset(canvas, 1, 0));
     else

@@ -9,7 +9,8 @@ static Phrase short_name(const RankedScene *scene, uint32_t rank) {
 }
 
 static void draw_label(Canvas labels, int y, Ink ink, const char *text) {
-    text_fit(labels, 0, y, labels.width - 1, ALIGN_RIGHT, style_plain(ink), text);
+    text_fit(labels, 0, y, labels.width - 1, ALIGN_RIGHT, style_plain(ink),
+             words("%s:", text).text);
 }
 
 static void draw_bits(Canvas canvas, int y, uint16_t bits, const char *mark, Ink ink) {
@@ -43,25 +44,30 @@ static void draw_words(const RankedScene *scene, Canvas labels, Canvas canvas) {
     draw_label(labels, 1, TAIL_INK, short_name(scene, scene->pair.tail).text);
     draw_label(labels, 2, packing ? COLOR_MUTED : HEAD_INK,
                packing ? "word" : short_name(scene, scene->pair.head).text);
-    draw_label(labels, 3, COLOR_MUTED, packing ? "" : "AND");
+    if (!packing)
+        draw_label(labels, 3, COLOR_MUTED, "AND");
     if (!count)
         text_draw(canvas, 0, 1, style_plain(COLOR_MUTED), "nothing before its first");
     for (uint32_t i = scene->view->word; i < count && canvas.width >= TRIANGLES_WORD_RANKS; i++)
         draw_word(scene, canvas_cut_left(&canvas, WORD), list[i]);
 }
 
+static Phrase entry_name(const RankedScene *scene, uint32_t rank) {
+    return scene->frame.data.ranked ? words("#%u", rank) : ranked_name(scene, rank);
+}
+
 /* The ranks of a list's part; those that the list of `other` holds too are green once counted. */
 static void draw_list(const RankedScene *scene, Canvas line, TrianglesSpan part, uint32_t other,
                       Ink ink) {
-    char text[16];
     int x = 0;
     if (part.begin >= part.end)
         text_draw(line, 0, 0, style_plain(COLOR_MUTED), "none");
     for (uint32_t arc = part.begin; arc < part.end && x < line.width; arc++) {
         uint32_t head = tuned_head(&scene->frame.data, arc);
         bool both = scene->found && ranked_holds(&scene->frame, other, head);
-        *text = 0;
-        SAY(text, "%u%s", head, both ? triangles_mark(scene->view->ascii) : "");
+        Phrase entry = words("%s%s", entry_name(scene, head).text,
+                             both ? triangles_mark(scene->view->ascii) : "");
+        const char *text = entry.text;
         if (x + text_width(line, text) + 2 * (arc + 1 < part.end) > line.width) {
             text_draw(line, x, 0, style_plain(COLOR_MUTED), "…");
             return;
@@ -73,8 +79,10 @@ static void draw_list(const RankedScene *scene, Canvas line, TrianglesSpan part,
 static void draw_lists(const RankedScene *scene, Canvas labels, Canvas canvas) {
     const TrianglesPair *pair = &scene->pair;
     bool ranked = scene->frame.data.ranked;
-    text_fit(canvas, 0, 0, canvas.width, ALIGN_LEFT, style_plain(COLOR_MUTED),
-             words(ranked ? "ranks below %u" : "vertices after %u", pair->head).text);
+    text_fit(
+        canvas, 0, 0, canvas.width, ALIGN_LEFT, style_plain(COLOR_MUTED),
+        words(ranked ? "ranks below %s" : "vertices after %s", entry_name(scene, pair->head).text)
+            .text);
     draw_label(labels, 1, TAIL_INK, short_name(scene, pair->tail).text);
     draw_list(scene, canvas_area(canvas, 0, 1, canvas.width, 1), pair->one, pair->head, TAIL_INK);
     draw_label(labels, 2, HEAD_INK, short_name(scene, pair->head).text);
@@ -93,7 +101,7 @@ static Phrase title(const RankedScene *scene) {
 void ranked_draw_trial(const RankedScene *scene, Canvas pane) {
     RankedView *view = scene->view;
     const GraphMap *map = &view->map;
-    int label = 1 + (map->numbered ? most(map->name_length, LABEL) : LABEL);
+    int label = 2 + (map->numbered ? most(map->name_length, LABEL) : LABEL);
     uint32_t count = ranked_as_words(scene) ? ranked_word_count(scene) : 0;
     view->words_shown = most((pane.width - 1 - label) / WORD, 1);
     Phrase note = words("w: words %u–%d of %u", view->word + 1,

@@ -137,7 +137,7 @@ static void draw_below(const RankedScene *scene, Canvas *pane) {
 static void draw(void *state, Canvas canvas, const Scene *moment) {
     RankedView *view = state;
     RankedScene scene = study(view, moment);
-    int side = (int)within(canvas.width * 2 / 5, 37, 2 * canvas.height + 8);
+    int side = (int)within(canvas.width * 2 / 5, 38, 2 * canvas.height + 8);
     Panes panes = panes_split(canvas, view->panes,
                               canvas.width < 2 * side ? canvas.width : canvas.width - side);
     view->ascii = canvas.surface->ascii;
