@@ -21,6 +21,9 @@
 /* `graph` if it is undirected, and else its undirected form, made in the zeroed `room`, which the
  * caller frees with graph_free. NULL on failure. */
 const Graph *driver_undirected(const Graph *graph, Graph *room, Failure *failure);
+/* The same for a driver: a large one is made on its GPU. */
+const Graph *driver_undirected_on(const Device *device, const Graph *graph, Graph *room,
+                                  Failure *failure);
 
 /* Vertex v's edges are edges[first[v]] up to first[v + 1]: those that leave it in a directed graph,
  * and all that touch it in an undirected one. */

@@ -23,8 +23,8 @@ static bool goes_on(int runs, bool gpu, double spent) {
 }
 
 /* On a GPU, runs take turns: one times each launch and counts them, and the next the whole. */
-bool measure_job(const RunSetup *setup, const Job *job, Measurement *measurement,
-                 Failure *failure) {
+bool measure_attempts(const RunSetup *setup, Attempt *attempt, void *context,
+                      Measurement *measurement, Failure *failure) {
     bool gpu = setup->device->gpu;
     double start = omp_get_wtime(), best_apart = INFINITY;
     *measurement = (Measurement){.seconds = INFINITY};
@@ -33,7 +33,7 @@ bool measure_job(const RunSetup *setup, const Job *job, Measurement *measurement
         Stopwatch stopwatch = {.last_launch = together ? measurement->report.launches : 0};
         RunSetup timed = *setup;
         timed.stopwatch = &stopwatch;
-        if (!job->algorithm->run(&timed, job, failure))
+        if (!attempt(&timed, context, failure))
             return false;
         measurement->report = stopwatch.report;
         if (together || !gpu)
@@ -46,6 +46,16 @@ bool measure_job(const RunSetup *setup, const Job *job, Measurement *measurement
     }
     qsort(measurement->kernels, measurement->kernel_count, sizeof(KernelTime), slowest_first);
     return true;
+}
+
+static bool attempt_job(const RunSetup *setup, void *context, Failure *failure) {
+    const Job *job = context;
+    return job->algorithm->run(setup, job, failure);
+}
+
+bool measure_job(const RunSetup *setup, const Job *job, Measurement *measurement,
+                 Failure *failure) {
+    return measure_attempts(setup, attempt_job, (void *)job, measurement, failure);
 }
 
 Work measure_work(const Job *job) {

@@ -12,7 +12,13 @@ typedef struct {
     int kernel_count;
 } Measurement;
 
-/* Runs a repeatable job a few times, or only once if that takes long. */
+/* One whole run, which must make the same launches each time. */
+typedef bool Attempt(const RunSetup *setup, void *context, Failure *failure);
+
+/* Makes a few attempts, or as few as will do if they take long. */
+bool measure_attempts(const RunSetup *setup, Attempt *attempt, void *context,
+                      Measurement *measurement, Failure *failure);
+/* The same for a repeatable job. */
 bool measure_job(const RunSetup *setup, const Job *job, Measurement *measurement, Failure *failure);
 
 /* What a job's throughput counts. It is the same for plain and tuned kernels. */

@@ -57,7 +57,7 @@ bool mst_compute(const RunSetup *setup, const Graph *graph, MstResult *result, F
         return false;
     Graph room = {0};
     MstRounds rounds = {0};
-    const Graph *simple = driver_undirected(graph, &room, failure);
+    const Graph *simple = driver_undirected_on(setup->device, graph, &room, failure);
     if (simple) {
         run_graph(run, simple, graph);
         rounds = tuned ? mst_drive_tuned(run, setup, simple)

@@ -96,7 +96,7 @@ bool triangles_compute(const RunSetup *setup, const Graph *graph, bool each_vert
     if (!run)
         return false;
     Graph room = {0};
-    const Graph *simple = driver_undirected(graph, &room, failure);
+    const Graph *simple = driver_undirected_on(setup->device, graph, &room, failure);
     if (simple) {
         run_graph(run, simple, graph);
         if (tuned)

@@ -74,6 +74,12 @@ const Command commands[] = {
      .details = "It searches to the depth that NBoard sets. --level governs the moves that it\n"
                 "plays, but not its hints."},
 
+    {"bench", "[ALGORITHM [INPUT]]", "time plain, tuned, the CPU and CUB on this machine",
+     command_bench, 0, 2,
+     .flags = FLAG(DEVICE) | FLAG(THREADS) | FLAG(MEMORY) | GRAPH | FLAG(ROWS) | FLAG(TYPE) |
+              FLAG(SEED) | FLAG(JSON) | FLAG(ASCII),
+     .details = "Times apsp, sort, mst and triangles, or the one that is named, on INPUT or on a\n"
+                "generated one. If their answers differ, the exit status is 1."},
     {"devices", "", "list what can compute, and why a GPU cannot", command_devices, 0, 0,
      .flags = FLAG(THREADS) | FLAG(JSON) | FLAG(ASCII)},
     {0},
