@@ -157,15 +157,61 @@ static void marks_a_single_swap_among_thousands(void **state) {
     assert_int_equal(pty_cell(pty, 1 + 6000 * 78 / 8192, 14).glyph, U'▁');
 }
 
-static void check_each(const char *const *inputs, ViewCheck *check) {
+static Pty *watching_with(const char *input, const char *flag, const char *value) {
+    Pty *pty = PTY(80, 24, "watch", "sort", input, flag, value, "--device", "cpu");
+    watching_expect(pty, "", "launch 0 of");
+    watching_expect(pty, ">>>>", " max ");
+    return pty;
+}
+
+static void rows_are_sorted_side_by_side(void **state) {
+    (void)state;
+    Pty *pty = watching_with("cards", "--rows", "6");
+    watching_expect(pty, "", "3 rounds will merge each row's 6 values");
+    watching_expect(pty, "nnnn", "meets the one 4 away, and 2 of 4 pairs swap");
+    watching_expect(pty, "llllll", "[6] is 5 and [10] is 16: swapped");
+    watching_expect(pty, "ll", "its partner would be past its row");
+    assert_contains(watching_expect(pty, SEND_END, "the rows are sorted"),
+                    "2 4 7 11 13 15 1 5 6 9 10 16 3 8 12 14");
+}
+
+static void tuned_launches_say_what_they_save(void **state) {
+    (void)state;
+    Pty *pty = watching_with("random:16384", "--kernel", "tuned");
+    watching_expect(pty, "", "goes through memory 105 times");
+    watching_expect(pty, "n",
+                    "78 passes for one trip to memory, not 78 trips: 72 in registers, 6 by "
+                    "shuffle. Runs of 4,096 are sorted");
+    watching_expect(pty, "", "Block 0 holds up to 4,096 neighbours.");
+    watching_expect(pty, "n", "the right block of 32 in a run of 8,192");
+    watching_expect(pty, "", "holds stretches of 16, one in every 2.");
+    assert_true(watching_cell(pty, "◆●●●●◆●●◆", 0).bold);
+    watching_expect(pty, SEND_END, "the list is sorted");
+}
+
+static void check_each(const char *const *inputs, Job job, ViewCheck *check) {
     for (; *inputs; inputs++) {
         Input input;
         Failure failure = {0};
         assert_succeeded(input_open_numbers(*inputs, &(InputOptions){0}, &input, &failure),
                          &failure);
-        view_check(&sort_view, (Job){.numbers = &input.numbers, .reverse = input.numbers.count % 2},
-                   check);
+        job.numbers = &input.numbers;
+        job.reverse = input.numbers.count % 2;
+        view_check(&sort_view, job, check);
         input_free(&input);
+    }
+}
+
+static void tuned_runs_and_rows_pass_the_same_checks(void **state) {
+    (void)state;
+    const char *const small[] = {"random:1", "random:2", "specials", "few:301", NULL};
+    const char *const large[] = {"cards", "random:20001", NULL};
+    ViewCheck *checks[] = {view_captions_fit, view_is_the_same_going_back, view_survives_meddling,
+                           view_draws_spoilt_frames};
+    for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
+        check_each(small, (Job){.row_length = 5}, checks[i]);
+        check_each(small, (Job){.kernel = KERNEL_TUNED, .row_length = 1 + 33 * i}, checks[i]);
+        check_each(large, (Job){.kernel = KERNEL_TUNED}, checks[i]);
     }
 }
 
@@ -173,12 +219,13 @@ static void passes_the_checks_of_every_view(void **state) {
     (void)state;
     const char *const usual[] = {"cards", "specials", "weather", "few:33", "random:1025", NULL};
     const char *extreme = program_file("extreme.txt", "1.7e308 -1.7e308 5e-324 nan\n");
-    check_each(usual, view_captions_fit);
-    check_each(usual, view_is_the_same_going_back);
-    check_each(usual, view_survives_meddling);
+    check_each(usual, (Job){0}, view_captions_fit);
+    check_each(usual, (Job){0}, view_is_the_same_going_back);
+    check_each(usual, (Job){0}, view_survives_meddling);
     check_each((const char *[]){"random:0", "random:1", "random:3", "random:64", extreme, NULL},
-               view_survives_meddling);
-    check_each((const char *[]){"specials", "random:300", NULL}, view_draws_spoilt_frames);
+               (Job){0}, view_survives_meddling);
+    check_each((const char *[]){"specials", "random:300", NULL}, (Job){0},
+               view_draws_spoilt_frames);
 }
 
 SUITE("tui/views/sort", cmocka_unit_test(steps_through_the_cards),
@@ -190,4 +237,7 @@ SUITE("tui/views/sort", cmocka_unit_test(steps_through_the_cards),
       cmocka_unit_test(shows_the_shortest_lists),
       cmocka_unit_test(zooms_from_a_million_values_to_a_few),
       cmocka_unit_test(marks_a_single_swap_among_thousands),
+      cmocka_unit_test(rows_are_sorted_side_by_side),
+      cmocka_unit_test(tuned_launches_say_what_they_save),
+      cmocka_unit_test(tuned_runs_and_rows_pass_the_same_checks),
       cmocka_unit_test(passes_the_checks_of_every_view))

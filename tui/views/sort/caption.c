@@ -65,13 +65,16 @@ static void describe_outcome(const SortPicture *picture, Caption *caption) {
 static void describe_trip(const SortPicture *picture, Caption *caption) {
     const SortFrame *frame = &picture->frame;
     int shuffles = sort_ways(&frame->trip).counts[SORT_BY_SHUFFLE];
-    SAY(caption->step, "%s in one trip to memory, %s. ",
-        words_count(frame->passes, "pass", "passes").text,
-        shuffles
-            ? words("%d in registers and %d by shuffle", frame->passes - shuffles, shuffles).text
-            : "all in registers");
+    if (frame->passes == 1)
+        SAY(caption->step, "One pass, as in the plain kernel. ");
+    else
+        SAY(caption->step, "%d passes for one trip to memory, not %d trips: %s. ", frame->passes,
+            frame->passes,
+            shuffles
+                ? words("%d in registers, %d by shuffle", frame->passes - shuffles, shuffles).text
+                : "all in registers");
     if (frame->j > 1)
-        SAY(caption->step, "Each value is now in the right block of %s in its run of %s.",
+        SAY(caption->step, "Each value is in the right block of %s in a run of %s.",
             text_count(frame->j).text, text_count(frame->k).text);
     else if (frame->k < frame->width)
         SAY(caption->step, "Runs of %s are sorted, and rise and fall in turn.",
@@ -105,9 +108,10 @@ static void describe_holder(const SortPicture *picture, int width, Caption *capt
     const SortFrame *frame = &picture->frame;
     const SortTrip *trip = &frame->trip;
     SortHolder holder = sort_holder(frame, picture->cursor);
-    Phrase tile = trip->gap ? words("stretches of %s, %s apart", text_count(1 << trip->low).text,
-                                    text_count(1 << (trip->low + trip->gap)).text)
-                            : words("up to %s neighbours", text_count(1 << trip->tile).text);
+    Phrase tile = trip->gap
+                      ? words("stretches of %s, one in every %s", text_count(1 << trip->low).text,
+                              text_count(1 << trip->gap).text)
+                      : words("up to %s neighbours", text_count(1 << trip->tile).text);
     Phrase block = words(" Block %u holds %s.", holder.block, tile.text);
     SAY(caption->cursor, "[%u] is %s.", picture->cursor,
         sort_value_text(frame->values, picture->cursor).text);

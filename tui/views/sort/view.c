@@ -63,16 +63,19 @@ static void place_window(SortView *view, Canvas canvas, uint32_t n) {
 
 static void draw_ends(Canvas line, const SortWindow *window) {
     Style quiet = style_plain(COLOR_MUTED);
-    if (!window->slot)
-        text_fit(line, 0, 0, line.width, ALIGN_CENTER, quiet,
-                 words("about %s a column: + zooms in",
-                       words_count((window->count + line.width / 2) / most(line.width, 1), "value",
-                                   "values")
-                           .text)
-                     .text);
-    text_print(line, 0, 0, quiet, "[%u]", window->first);
     Phrase last = words("[%u]", window->first + window->count - 1);
-    text_draw(line, line.width - text_width(line, last.text), 0, quiet, last.text);
+    int edge = text_width(line, last.text);
+    Phrase scale =
+        words("about %s a column",
+              words_count((window->count + line.width / 2) / most(line.width, 1), "value", "values")
+                  .text);
+    Phrase advice = words("%s: + zooms in", scale.text);
+    int room = line.width - 2 * edge - 2;
+    if (!window->slot)
+        text_fit(line, edge + 1, 0, room, ALIGN_CENTER, quiet,
+                 words_length(advice.text) <= room ? advice.text : scale.text);
+    text_print(line, 0, 0, quiet, "[%u]", window->first);
+    text_draw(line, line.width - edge, 0, quiet, last.text);
 }
 
 static void draw_bars(SortView *view, Canvas pane, SortPicture *picture) {
