@@ -28,10 +28,7 @@ bool mst_is_tuned(const Frame *frame) {
 
 MstList mst_list(const Frame *frame) {
     size_t m = frame->info->graph->edge_count;
-    int64_t room = frame_property(frame, "segment", 0);
-    if (room < 1 || room > GRAPH_MAX_EDGES)
-        return (MstList){0};
-    size_t segments = (m + room - 1) / room;
+    size_t room = (size_t)frame_property(frame, "segment", 0), segments = (m + room - 1) / room;
     return (MstList){frame_data(frame, "list", ELEMENT_U32, m, sizeof(MstEntry) / sizeof(uint32_t)),
                      frame_data(frame, "list_used", ELEMENT_U32, 1, segments), (uint32_t)segments,
                      (uint32_t)room};
@@ -49,6 +46,9 @@ uint32_t mst_pivot(const Frame *frame) {
 }
 
 bool mst_check_tuned(const Frame *frame) {
+    int64_t room = frame_property(frame, "segment", 0);
+    if (room < 1 || room > GRAPH_MAX_EDGES)
+        return false;
     size_t n = frame->info->graph->vertex_count, m = frame->info->graph->edge_count;
     MstPhase phase = (MstPhase)frame->launch.phase;
     TunedBuffers buffers = buffers_of(frame);
