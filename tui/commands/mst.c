@@ -1,21 +1,23 @@
 /* The command mst. */
 #include "engine/mst/mst.h"
+#include "tui/cli/progress.h"
 #include "tui/commands/batch.h"
 
-static void write_forest(const Batch *batch, const MstResult *result) {
+static void write_edge(const Batch *batch, const void *edges, size_t index) {
+    const ForestEdge *edge = (const ForestEdge *)edges + index;
     FILE *stream = batch->output.stream;
-    bool csv = batch_writes_csv(batch);
-    char separator = csv ? ',' : ' ';
-    if (csv)
-        fputs("source,target,weight\n", stream);
-    for (size_t i = 0; i < result->edge_count; i++) {
-        const ForestEdge *edge = &result->edges[i];
-        batch_write_name(batch, edge->from);
-        fputc(separator, stream);
-        batch_write_name(batch, edge->to);
-        fprintf(stream, "%c%s\n", separator,
-                weight_text(edge->weight, batch->input.graph.scale).text);
-    }
+    char separator = batch_writes_csv(batch) ? ',' : ' ';
+    batch_write_name(batch, edge->from);
+    fputc(separator, stream);
+    batch_write_name(batch, edge->to);
+    fprintf(stream, "%c%s\n", separator, weight_text(edge->weight, batch->input.graph.scale).text);
+}
+
+static bool write_forest(const Batch *batch, const MstResult *result) {
+    progress_clear();
+    if (batch_writes_csv(batch))
+        fputs("source,target,weight\n", batch->output.stream);
+    return batch_write_lines(batch, write_edge, result->edges, result->edge_count);
 }
 
 static void report(const Batch *batch, const MstResult *result) {
@@ -42,9 +44,7 @@ static bool work(Batch *batch) {
     if (!mst_compute(&batch->setup, graph, &result, batch->failure))
         return false;
     bool done = !batch->options->verify || mst_verify(graph, &result, batch->failure);
-    if (done && batch->output.stream)
-        write_forest(batch, &result);
-    done = done && batch_commit(batch);
+    done = done && (!batch->output.stream || write_forest(batch, &result)) && batch_commit(batch);
     if (done)
         report(batch, &result);
     mst_free(&result);
