@@ -4,7 +4,7 @@
 #define STRIP ((int)(STRIP_BYTES / sizeof(Length)))
 
 /* The stops of the pivot that one row has a path to. Leaving out the others saves most of the work
- * in the early rounds of a sparse graph. */
+ * in the early rounds of a sparse graph. The last is repeated to make whole groups. */
 typedef struct {
     Length length[APSP_SIDE];
     uint8_t stop[APSP_SIDE];
@@ -28,6 +28,10 @@ static void TYPED(put_legs)(const ApspBand *band, uint32_t round, uint32_t row) 
             legs[i].stop[count] = (uint8_t)k;
             legs[i].length[count] = cells[k];
             count += cells[k] <= longest;
+        }
+        for (; count % GROUP; count++) {
+            legs[i].stop[count] = legs[i].stop[count - 1];
+            legs[i].length[count] = legs[i].length[count - 1];
         }
         legs[i].count = count;
     }
@@ -64,12 +68,33 @@ static void TYPED(prepare)(const ApspBand *band, const ApspEdges *edges) {
     }
 }
 
-INLINE void TYPED(try_stop)(Length *restrict cells, Length first, const Length *restrict second,
-                            int count) {
-#pragma GCC unroll 128
-    for (int j = 0; j < count; j++) {
-        Length through = (Length)(first + second[j]);
-        cells[j] = through < cells[j] ? through : cells[j];
+INLINE Length TYPED(shorter)(Length best, Length first, Length second) {
+    Length through = (Length)(first + second);
+    return through < best ? through : best;
+}
+
+INLINE void TYPED(try_stop)(Length *cells, Length first, const Length *second) {
+#pragma omp simd
+    for (int j = 0; j < APSP_SIDE; j++)
+        cells[j] = TYPED(shorter)(cells[j], first, second[j]);
+}
+
+INLINE void TYPED(try_group)(Length *cells, const Length *legs, const uint8_t *stops,
+                             Length (*strips)[STRIP]) {
+    Length first[GROUP];
+    const Length *second[GROUP];
+#pragma GCC unroll GROUP
+    for (int k = 0; k < GROUP; k++) {
+        first[k] = legs[k];
+        second[k] = strips[stops[k]];
+    }
+#pragma omp simd
+    for (int j = 0; j < STRIP; j++) {
+        Length best = cells[j];
+#pragma GCC unroll GROUP
+        for (int k = 0; k < GROUP; k++)
+            best = TYPED(shorter)(best, first[k], second[k][j]);
+        cells[j] = best;
     }
 }
 
@@ -90,7 +115,7 @@ INLINE void TYPED(close_body)(const ApspWork *work) {
     for (; k < side && !cells[k][k]; k++)
         for (uint32_t i = 0; i < side; i++)
             if (i != k && cells[i][k] <= longest)
-                TYPED(try_stop)(cells[i], cells[i][k], cells[k], APSP_SIDE);
+                TYPED(try_stop)(cells[i], cells[i][k], cells[k]);
     /* The cells that fill up a ragged tile have no path even to themselves. */
     *band->negative |= k < side && cells[k][k] <= longest;
     TYPED(copy_rows)(tile, apsp_pitch(band), *cells, APSP_SIDE, side, APSP_SIDE);
@@ -109,17 +134,8 @@ INLINE void TYPED(relax_body)(const ApspWork *work, uint32_t row, uint32_t colum
         for (uint32_t i = 0; i < band->tile; i++, cells += pitch) {
             for (int line = 0; line < STRIP && i + 2 < band->tile; line += STRIP / 4)
                 __builtin_prefetch(cells + 2 * pitch + line, 1);
-            if (!legs[i].count)
-                continue;
-            Length best[STRIP];
-#pragma GCC unroll 128
-            for (int j = 0; j < STRIP; j++)
-                best[j] = cells[j];
-            for (uint32_t leg = 0; leg < legs[i].count; leg++)
-                TYPED(try_stop)(best, legs[i].length[leg], second[legs[i].stop[leg]], STRIP);
-#pragma GCC unroll 128
-            for (int j = 0; j < STRIP; j++)
-                cells[j] = best[j];
+            for (uint32_t leg = 0; leg < legs[i].count; leg += GROUP)
+                TYPED(try_group)(cells, legs[i].length + leg, legs[i].stop + leg, second);
         }
     }
     if (column == work->pivot + 1)

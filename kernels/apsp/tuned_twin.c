@@ -3,11 +3,13 @@
 
 #include "kernels/apsp/tuned.h"
 
-/* A strip of a row stays in four 512-bit registers while every stop is tried on it. */
-enum { STRIP_BYTES = 256, THREADS_FROM_VERTICES = 256 };
+/* A strip of each of the pivot's rows fits in the first cache. A vector of cells stays in a register
+ * while a group of stops is tried on it. */
+enum { STRIP_BYTES = 256, GROUP = 8, THREADS_FROM_VERTICES = 256 };
 #define INLINE static inline __attribute__((always_inline))
 
-/* Defines `name` to run `name##_body`, which is compiled for each kind of vector. */
+/* Defines `name` to run `name##_body`, which is compiled for each kind of vector. VECTORISED cannot
+ * ask for avx512bw, which 16-bit lengths need. */
 #ifdef __x86_64__
 #define WITH_VECTORS(name, parameters, ...) WITH_VECTORS_OF(name, parameters, __VA_ARGS__)
 #define WITH_VECTORS_OF(name, parameters, ...)                                                     \
