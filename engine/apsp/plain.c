@@ -71,7 +71,7 @@ static void run_rounds(Driver *driver) {
     const ApspKernels *kernels = driver->kernels;
     ApspData *data = &driver->data;
     uint32_t tiles = (data->n + data->tile - 1) / data->tile, others = tiles - 1;
-    if (!driver->negative_weights)
+    if (!driver->negative_weights || !run_watched(driver->run))
         run_expect(driver->run, tiles > 1 ? 3 * tiles : tiles, (int)tiles);
     for (bool more = run_begin(driver->run); more && data->pivot < tiles; data->pivot++)
         more = launch(driver, "apsp_pivot", APSP_PIVOT, (Extent){1, 1, 1}, kernels->pivot) &&

@@ -182,7 +182,8 @@ static bool attempt(Driver *driver, uint32_t bits, int attempts, ApspResult *res
     Bands *bands = &driver->bands;
     if (!prepare(driver, bits) || (run_watched(driver->run) && !begin_watching(driver, bits)))
         return false;
-    if (!driver->job->weights.negative)
+    /* A negative cycle ends the run early, which a progress bar need not foresee. */
+    if (!driver->job->weights.negative || !run_watched(driver->run))
         run_expect(driver->run, attempts * count_launches(bands), (int)bands->tiles);
     bool more = run_begin(driver->run);
     for (driver->pivot = 0; more && driver->pivot < bands->tiles; driver->pivot++)

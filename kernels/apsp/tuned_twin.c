@@ -3,8 +3,8 @@
 
 #include "kernels/apsp/tuned.h"
 
-/* A strip of each of the pivot's rows fits in the first cache. A vector of cells stays in a register
- * while a group of stops is tried on it. */
+/* A strip of each of the pivot's rows fits in the first cache. A vector of cells stays in a
+ * register while a group of stops is tried on it. */
 enum { STRIP_BYTES = 256, GROUP = 8, THREADS_FROM_VERTICES = 256 };
 #define INLINE static inline __attribute__((always_inline))
 

@@ -136,13 +136,15 @@ static void explains_the_tuned_launches(void **state) {
     (void)state;
     Pty *pty = PTY(80, 24, "watch", "apsp", "metro", "--kernel", "tuned", "--device", "cpu");
     pty_wait(pty, "launch 0 of 11");
-    watching_expect(pty, ">>>>", "Every length fits in 16 bits");
+    watching_expect(pty, ">>>>", "every length is sure to fit in 16 bits");
     watching_expect(pty, "n", "Abbey→Castle fell from ∞ to 5 through Docks (2 + 3).");
     /* Half of what the plain launch finds, as the column is left out. */
-    watching_expect(pty, "n", "Its column needs no launch. 9 new, 0 shorter.");
-    watching_expect(pty, "n", "the next pivot's rows go through Abbey–Docks first");
+    watching_expect(pty, "n",
+                    "9 new routes, 0 shorter. Fast on a GPU: its column needs no launch.");
+    watching_expect(pty, "n", "the next pivot's rows go through Abbey–Docks.");
     assert_true(is_marked(pty, "0  2  3  ·", 0, "at work"));
     watching_expect(pty, "n", "all other rows go through Abbey–Docks");
+    watching_expect(pty, "", "64 cells share 3 loads; plain takes 128.");
     assert_false(is_marked(pty, "0  2  3  ·", 0, "at work"));
     watching_expect(pty, SEND_END, "All are now final.");
     watching_expect(pty, SEND_LEFT, "is 15, by 5 edges: Abbey→Docks→Castle→Garden→Harbour→Island");
@@ -162,7 +164,8 @@ static void shows_which_card_did_which_tiles(void **state) {
     Pty *pty = PTY(80, 24, "replay", path);
     pty_wait(pty, "launch 0 of 17");
     watching_expect(pty, ">>>>nnn", "Round 1 of 4, card 5: the next pivot's rows");
-    watching_expect(pty, "n", "card 2: its rows go through Abbey–Castle, by rows that card 5 sent");
+    watching_expect(pty, "n", "card 2: its rows go through Abbey–Castle.");
+    watching_expect(pty, "", "card 5 sent the pivot's rows ahead.");
     assert_int_equal(watching_cell(pty, "2Lido", 0).background,
                      watching_cell(pty, "2 card", 0).background);
     assert_int_not_equal(watching_cell(pty, "5Abbe", 0).background,

@@ -5,7 +5,7 @@
 
 enum { ROUTE_NAMED = 8 };
 
-static Phrase pivot_names(const ApspFrame *frame) {
+Phrase apsp_pivot_names(const ApspFrame *frame) {
     Phrase first = words_vertex(frame->graph, frame->pivot_first);
     Phrase last = words_vertex(frame->graph, frame->pivot_end - 1);
     uint32_t count = frame->pivot_end - frame->pivot_first;
@@ -40,65 +40,6 @@ static void describe_changes(const ApspView *view, const ApspFrame *frame, Capti
         SAY(caption->step, " All are now final.");
 }
 
-/* What a tuned launch does with the pivot's vertices, and why that is fast on its device. */
-static void describe_tuned_work(const ApspFrame *frame, Caption *caption) {
-    bool gpu = frame->frame->info->gpu;
-    int round = frame->frame->launch.round;
-    uint32_t owner = apsp_band_of(frame, frame->pivot_first);
-    const char *rows = frame->phase == APSP_PIVOT   ? "the pivot tile goes"
-                       : frame->phase == APSP_CROSS ? "the pivot's rows go"
-                       : frame->phase == APSP_AHEAD ? "the next pivot's rows go"
-                       : frame->bands == 1          ? "all other rows go"
-                       : frame->band == owner       ? "its other rows go"
-                                                    : "its rows go";
-    SAY(caption->step, "%s through %s", rows, pivot_names(frame).text);
-    if (frame->phase == APSP_CROSS)
-        SAY(caption->step, "%s. Its column needs no launch.",
-            frame->bands > 1 ? ", for all bands" : "");
-    else if (frame->phase == APSP_AHEAD)
-        SAY(caption->step, " first, so %s start round %d early.",
-            gpu ? "a stream can" : "a GPU could", round + 1);
-    else if (frame->band != owner)
-        SAY(caption->step, ", by rows that card %d sent ahead.", frame->cards[owner]);
-    else if (!gpu)
-        SAY(caption->step, ", a whole vector of cells at a time.");
-    else if (frame->phase == APSP_PIVOT && round > 1)
-        SAY(caption->step, " without waiting for round %d to end.", round - 1);
-    else
-        SAY(caption->step, ", each thread with 64 cells in registers.");
-}
-
-static void describe_tuned_step(const ApspView *view, const ApspFrame *frame, Caption *caption) {
-    uint64_t changed = view->changes.changed, first = view->changes.new_paths;
-    SAY(caption->step, "Round %d of %u", frame->frame->launch.round, frame->tiles);
-    if (frame->cards)
-        SAY(caption->step, ", card %d", frame->cards[frame->band]);
-    SAY(caption->step, ": ");
-    describe_tuned_work(frame, caption);
-    if (apsp_is_last(frame))
-        SAY(caption->step, " All are now final.");
-    else if (!changed)
-        SAY(caption->step, " Nothing got shorter.");
-    else
-        SAY(caption->step, " %s new, %s shorter.", text_count((int64_t)first).text,
-            text_count((int64_t)(changed - first)).text);
-}
-
-static void describe_tuned_start(const ApspFrame *frame, Caption *caption) {
-    SAY(caption->step, "So far only the %s. ",
-        words_count(frame->graph->edge_count, "edge", "edges").text);
-    if (frame->bands > 1)
-        SAY(caption->step, "Cards hold %u bands of rows. ", frame->bands);
-    if (frame->bits == 16)
-        SAY(caption->step, "Every length fits in 16 bits, so an instruction relaxes twice as many "
-                           "cells as with 32.");
-    else
-        SAY(caption->step,
-            "Lengths take %u bits, and \"no route\" is just a great length, so no step tests for "
-            "it.",
-            frame->bits);
-}
-
 static void describe_step(const ApspView *view, const ApspFrame *frame, Caption *caption) {
     static const char *const workers[] = {
         [APSP_PIVOT] = "the pivot tile's own pairs",
@@ -110,10 +51,8 @@ static void describe_step(const ApspView *view, const ApspFrame *frame, Caption 
         name_route(caption->step, sizeof caption->step, frame->graph, &view->cycle);
         SAY(caption->step, " weighs %s. Each lap makes a route shorter, so the run stops here.",
             words_weight(frame->graph, view->cycle.length).text);
-    } else if (frame->tuned && frame->phase == APSP_START) {
-        describe_tuned_start(frame, caption);
     } else if (frame->tuned) {
-        describe_tuned_step(view, frame, caption);
+        apsp_describe_tuned(view, frame, caption);
     } else if (frame->phase < APSP_PIVOT || frame->phase > APSP_REST) {
         SAY(caption->step,
             "Each cell is the shortest known route from its row to its column: so far only the "
@@ -124,7 +63,7 @@ static void describe_step(const ApspView *view, const ApspFrame *frame, Caption 
     } else {
         SAY(caption->step, "Round %d of %u, phase %d: %s may now go through %s.",
             frame->frame->launch.round, frame->tiles, frame->phase, workers[frame->phase],
-            pivot_names(frame).text);
+            apsp_pivot_names(frame).text);
         describe_changes(view, frame, caption);
     }
 }
@@ -204,7 +143,7 @@ static void describe_marks(const ApspView *view, const ApspFrame *frame, Caption
         caption_add_legend(caption, "━━", style_plain(COLOR_BAD), "negative cycle");
     if (view->panes != PANES_SIDE && frame->cards)
         caption_add_legend(caption, apsp_card_mark(frame, frame->band),
-                           apsp_band_style(frame->band), "card");
+                           apsp_band_style(frame, frame->band), "card");
     if (view->panes != PANES_SIDE)
         (view->window.numbers ? describe_table : describe_heat)(view, frame, caption);
     if (!view->sketch.map || view->cycle.count)

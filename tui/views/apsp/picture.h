@@ -4,6 +4,7 @@
 #include "engine/apsp/explain.h"
 #include "tui/views/graph/sketch.h"
 #include "tui/views/panes.h"
+#include "tui/views/words.h"
 
 /* The part of the matrix on the screen, in pixels of a heat map or in cells of a table. */
 typedef struct {
@@ -69,6 +70,8 @@ void apsp_draw_heat(ApspView *view, Canvas pane, const ApspFrame *frame, double 
 
 void apsp_draw_route(ApspView *view, Canvas pane, const ApspFrame *frame, double progress);
 void apsp_describe(const ApspView *view, const ApspFrame *frame, Caption *caption);
+void apsp_describe_tuned(const ApspView *view, const ApspFrame *frame, Caption *caption);
+Phrase apsp_pivot_names(const ApspFrame *frame);
 
 static inline bool apsp_in_pivot(const ApspFrame *frame, int64_t vertex) {
     return vertex >= frame->pivot_first && vertex < frame->pivot_end;
@@ -88,9 +91,12 @@ static inline Ink apsp_heat_mark(const ApspView *view) {
     return view->palette == PALETTE_BASIC ? COLOR_BAD : COLOR_CHANGED;
 }
 
-/* With --gpus, a strip down the left side gives each band a colour and its card's number. */
-static inline Style apsp_band_style(uint32_t band) {
-    return style_marked(color_category(band));
+/* With --gpus, a strip down the left side gives each band a colour and its card's number. It is
+ * filled where the launch ran. The second colour of the set would pass for a change. */
+static inline Style apsp_band_style(const ApspFrame *frame, uint32_t band) {
+    Ink color = color_category(band + (band > 0));
+    return band == frame->band || frame->phase == APSP_START ? style_marked(color)
+                                                             : style_plain(color);
 }
 
 static inline const char *apsp_card_mark(const ApspFrame *frame, uint32_t band) {

@@ -25,7 +25,7 @@ void apsp_draw_card(const ApspFrame *frame, Canvas cell, uint32_t vertex) {
     if (!frame->cards)
         return;
     uint32_t band = apsp_band_of(frame, vertex);
-    canvas_fill(cell, (uint8_t)*apsp_card_mark(frame, band), apsp_band_style(band));
+    canvas_fill(cell, (uint8_t)*apsp_card_mark(frame, band), apsp_band_style(frame, band));
 }
 
 static int heading_width(const ApspView *view, int width) {
