@@ -6,15 +6,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-StatePath state_path(const char *name) {
-    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+static StatePath xdg_path(const char *variable, const char *usual, const char *name) {
+    const char *state = getenv(variable), *home = getenv("HOME");
     bool has_state = state && state[0] == '/';
     StatePath path;
     if ((!has_state && !(home && home[0])) ||
         snprintf(path.text, sizeof path.text, "%s%s/warpwalk/%s", has_state ? state : home,
-                 has_state ? "" : "/.local/state", name) >= PATH_MAX)
+                 has_state ? "" : usual, name) >= PATH_MAX)
         path.text[0] = '\0';
     return path;
+}
+
+StatePath state_path(const char *name) {
+    return xdg_path("XDG_STATE_HOME", "/.local/state", name);
+}
+
+StatePath state_config_path(const char *name) {
+    return xdg_path("XDG_CONFIG_HOME", "/.config", name);
 }
 
 bool state_make_folders(StatePath path, Failure *failure) {

@@ -12,6 +12,8 @@ typedef struct {
 
 /* The path of `name` there. It is empty if neither variable names a folder. */
 StatePath state_path(const char *name);
+/* The same in $XDG_CONFIG_HOME/warpwalk, or ~/.config/warpwalk, for settings. */
+StatePath state_config_path(const char *name);
 
 /* Makes the folders that lead to `path`, up to its last slash. False only if it is empty: other
  * trouble shows when the file is opened. */

@@ -6,9 +6,11 @@
 #include <unistd.h>
 
 #include "engine/files.h"
+#include "tui/canvas/theme.h"
 #include "tui/cli/help.h"
 #include "tui/cli/print.h"
 #include "tui/cli/progress.h"
+#include "tui/term/appearance.h"
 
 static void end_by_signal(int number) {
     files_remove_unfinished(); // NOLINT(bugprone-signal-handler): it only calls unlink
@@ -45,7 +47,14 @@ static bool run(const Options *options, Failure *failure) {
     }
     if (options->threads)
         omp_set_num_threads(options->threads);
-    return options->command->run(options, failure);
+    if (options->given & FLAG(THEME))
+        theme_use(options->theme);
+    else if (options->command->flags & FLAG(THEME))
+        appearance_recall();
+    bool done = options->command->run(options, failure);
+    if (appearance_trouble())
+        print_warning("%s", appearance_trouble());
+    return done;
 }
 
 int main(int argc, char **argv) {

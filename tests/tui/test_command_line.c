@@ -37,12 +37,17 @@ static void flags_stand_anywhere_and_take_their_units(void **state) {
 static void bad_usage_is_status_2_with_the_cause(void **state) {
     (void)state;
     static const char *const uses[][6] = {
-        {"there is no command 'aspp'", "aspp", "metro"},
+        {"there is no command 'aspp'; did you mean apsp?", "aspp", "metro"},
         {"no such file", "absent.txt"},
-        {"no command, file or sample 'devcies'", "devcies"},
+        {"no command, file or sample 'devcies'; did you mean devices?", "devcies"},
+        {"did you mean triangles?", "TRI"},
+        {"'elephant'; see warpwalk --help", "elephant"},
+        {"did you mean --color?", "play", "--colour=white"},
+        {"did you mean --verify?", "mst", "a", "-verify"},
+        {"did you mean search?", "watch", "serach"},
         {"apsp needs GRAPH", "apsp"},
         {"'b' is one argument too many", "mst", "a", "b"},
-        {"there is no flag --jsno", "mst", "a", "--jsno"},
+        {"there is no flag --jsno; did you mean --json?", "mst", "a", "--jsno"},
         {"--tile does not apply to mst", "mst", "a", "--tile", "4"},
         {"--json needs a command", "--json"},
         {"--json takes no value", "sort", "--json=1"},

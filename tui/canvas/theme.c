@@ -1,64 +1,26 @@
-/* The theme's colours, and arithmetic on them. */
+/* The theme in use, and arithmetic on its colours. */
 #include "tui/canvas/theme.h"
 
 #include <math.h>
 
-enum { BLACK, RED, GREEN, YELLOW, BLUE, MAGENTA, CYAN, WHITE };
-enum { RAMP_STOPS = 12, BASIC_SHIFT = 24, COMPUTED = 1 << 28 };
+#include "tui/canvas/themes.h"
 
-/* A colour that is not a role holds its own look on both kinds of terminal. */
-#define SHADE(rgb, basic) ((Ink)(COMPUTED | (basic) << BASIC_SHIFT | (rgb)))
+static ThemeId current;
 
-typedef struct {
-    Ink roles[COLOR_ROLES];
-    Ink ramp[RAMP_STOPS];
-    Ink categories[COLOR_CATEGORIES];
-} Theme;
+const char *theme_name(ThemeId theme) {
+    return (const char *const[]){"dark", "light", "projector"}[theme];
+}
 
-/* All of these are among xterm's 256 colours, so most terminals show them exactly. */
-static const Theme dark = {
-    .roles =
-        {
-            [COLOR_KEEP] = SHADE(0xd0d0d0, WHITE),
-            [COLOR_BACKGROUND] = SHADE(0x121212, BLACK),
-            [COLOR_SURFACE] = SHADE(0x262626, BLACK),
-            [COLOR_SELECTION] = SHADE(0x444444, BLUE),
-            [COLOR_BORDER] = SHADE(0x585858, BLUE),
-            [COLOR_MUTED] = SHADE(0x949494, WHITE),
-            [COLOR_TEXT] = SHADE(0xd0d0d0, WHITE),
-            [COLOR_BRIGHT] = SHADE(0xffffff, WHITE),
-            [COLOR_ACCENT] = SHADE(0x5fd7d7, CYAN),
-            [COLOR_CHANGED] = SHADE(0xffaf5f, YELLOW),
-            [COLOR_ACTIVE] = SHADE(0x5fafff, CYAN),
-            [COLOR_PIVOT] = SHADE(0xaf87ff, MAGENTA),
-            [COLOR_CURSOR] = SHADE(0xffffff, WHITE),
-            [COLOR_GOOD] = SHADE(0x87d787, GREEN),
-            [COLOR_ACTIVE_TINT] = SHADE(0x005f87, BLACK),
-            [COLOR_PIVOT_TINT] = SHADE(0x5f5faf, BLACK),
-            [COLOR_GOOD_TINT] = SHADE(0x005f5f, BLACK),
-            [COLOR_WARNING] = SHADE(0xffd75f, YELLOW),
-            [COLOR_BAD] = SHADE(0xff5f87, RED),
-            [COLOR_BOARD] = SHADE(0x00875f, GREEN),
-            [COLOR_BOARD_ALTERNATE] = SHADE(0x008787, GREEN),
-            [COLOR_BOARD_LINE] = SHADE(0x005f5f, BLACK),
-            [COLOR_DISC_BLACK] = SHADE(0x080808, BLACK),
-            [COLOR_DISC_WHITE] = SHADE(0xeeeeee, WHITE),
-        },
-    /* The path of viridis, from violet through teal to yellow. */
-    .ramp = {SHADE(0x5f005f, BLUE), SHADE(0x5f0087, BLUE), SHADE(0x5f00af, BLUE),
-             SHADE(0x005faf, MAGENTA), SHADE(0x0087af, MAGENTA), SHADE(0x00afaf, GREEN),
-             SHADE(0x00d7af, GREEN), SHADE(0x5fd787, CYAN), SHADE(0x87d75f, CYAN),
-             SHADE(0xafd75f, YELLOW), SHADE(0xd7d75f, YELLOW), SHADE(0xffff5f, YELLOW)},
-    .categories = {SHADE(0x5fafff, CYAN), SHADE(0xffaf5f, YELLOW), SHADE(0xff87d7, MAGENTA),
-                   SHADE(0x5fd7af, GREEN), SHADE(0xaf87ff, BLUE), SHADE(0xff5f5f, RED),
-                   SHADE(0xffff87, YELLOW), SHADE(0x87ffff, CYAN), SHADE(0xafd75f, GREEN),
-                   SHADE(0xd7af87, RED), SHADE(0x5f87d7, BLUE), SHADE(0xd75faf, MAGENTA)},
-};
+ThemeId theme_current(void) {
+    return current;
+}
 
-static const Theme *const theme = &dark;
+void theme_use(ThemeId theme) {
+    current = theme;
+}
 
 static Ink resolve(Ink color) {
-    return color < COLOR_ROLES ? theme->roles[color] : color;
+    return color < COLOR_ROLES ? themes[current]->roles[color] : color;
 }
 
 static double unit(double value) {
@@ -83,11 +45,11 @@ double color_lightness(Ink color) {
 }
 
 Ink color_ramp(double level) {
-    return theme->ramp[lround(unit(level) * (RAMP_STOPS - 1))];
+    return themes[current]->ramp[lround(unit(level) * (RAMP_STOPS - 1))];
 }
 
 Ink color_category(uint64_t index) {
-    return theme->categories[index % COLOR_CATEGORIES];
+    return themes[current]->categories[index % COLOR_CATEGORIES];
 }
 
 Ink color_mix(Ink from, Ink to, double amount) {

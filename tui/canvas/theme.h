@@ -37,6 +37,13 @@ enum {
 
 enum { COLOR_CATEGORIES = 12 };
 
+typedef enum { THEME_DARK, THEME_LIGHT, THEME_PROJECTOR, THEME_COUNT } ThemeId;
+
+const char *theme_name(ThemeId theme);
+ThemeId theme_current(void);
+/* Roles follow at once. What the functions below returned before does not, so keep none of it. */
+void theme_use(ThemeId theme);
+
 /* The heat ramp, which rises in lightness from 0 to 1. */
 Ink color_ramp(double level);
 /* Hues that are easy to tell apart. They repeat after COLOR_CATEGORIES. */

@@ -2,7 +2,7 @@
 #include "tui/cli/commands.h"
 
 #define COMPUTE (FLAG(DEVICE) | FLAG(KERNEL) | FLAG(THREADS) | FLAG(MEMORY))
-#define SCREEN (FLAG(ASCII) | FLAG(NO_MOUSE))
+#define SCREEN (FLAG(ASCII) | FLAG(NO_MOUSE) | FLAG(THEME))
 #define GRAPH (FLAG(FORMAT) | FLAG(DIRECTED) | FLAG(UNDIRECTED) | FLAG(DUPLICATES) | FLAG(HEADER))
 #define BATCH                                                                                      \
     (COMPUTE | FLAG(OUTPUT) | FLAG(SEED) | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) | FLAG(ASCII))
@@ -82,5 +82,9 @@ const Command commands[] = {
                 "generated one. If their answers differ, the exit status is 1."},
     {"devices", "", "list what can compute, and why a GPU cannot", command_devices, 0, 0,
      .flags = FLAG(THREADS) | FLAG(JSON) | FLAG(ASCII)},
+    {"generate", "man|bash|zsh|fish", "print the manual page, or a shell's completions",
+     command_generate, 1, 1,
+     .details = "make install puts these in place. Without it, in bash:\n"
+                "source <(warpwalk generate bash)"},
     {0},
 };

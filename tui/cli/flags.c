@@ -252,6 +252,8 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_ASCII] = ROW("--ascii", NULL, "draw with ASCII characters only", parse_switch, ascii),
     [FLAG_NO_MOUSE] =
         ROW("--no-mouse", NULL, "leave the mouse to the terminal", parse_switch, no_mouse),
+    [FLAG_THEME] = ROW("--theme", "dark|light|projector",
+                       "colours (default: the last chosen with Ctrl-T)", parse_choice, theme),
     [FLAG_HELP] = {.name = "--help", .alias = "-h", .help = "show this help"},
     [FLAG_VERSION] = {.name = "--version", .help = "show the version"},
 };

@@ -80,8 +80,7 @@ void help_print(const Command *command) {
     if (command->flags & FLAG(TYPE))
         print_inputs("Numbers are", INPUT_NUMBERS);
     if (command == commands)
-        puts("\nExit status: 0 done, 1 a negative answer, 2 bad usage or input, 3 a failure of\n"
-             "the device, memory or disk.");
+        puts("\nExit status: " HELP_EXIT_STATUS);
 }
 
 void help_print_version(void) {

@@ -8,6 +8,7 @@
 #include "engine/search/level.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/flags.h"
+#include "tui/cli/suggest.h"
 
 typedef struct {
     char **next; /* the words not yet read; they end in NULL */
@@ -30,8 +31,8 @@ static bool take_flag(Parser *parser, const char *word) {
     size_t length = strcspn(word, "=");
     const Flag *flag = find_flag(word, length);
     if (!flag)
-        return fail(parser->failure, STATUS_INPUT, "there is no flag %.*s; see warpwalk --help",
-                    (int)length, word);
+        return fail(parser->failure, STATUS_INPUT, "there is no flag %.*s; %s", (int)length, word,
+                    suggest_flag(word, length).text);
     const char *words[2] = {0};
     int count = 0, wanted = flag_word_count(flag);
     if (word[length])
@@ -87,8 +88,8 @@ static bool check_arguments(const Options *options, Failure *failure) {
     if (options->argument_count <= command->most_arguments)
         return true;
     if (command == commands)
-        return fail(failure, STATUS_INPUT, "there is no command '%s'; see warpwalk --help",
-                    options->arguments[0]);
+        return fail(failure, STATUS_INPUT, "there is no command '%s'; %s", options->arguments[0],
+                    suggest_command(options->arguments[0]).text);
     return fail(failure, STATUS_INPUT, "'%s' is one argument too many; see warpwalk %s --help",
                 options->arguments[command->most_arguments], command->name);
 }

@@ -45,6 +45,7 @@ typedef enum {
     FLAG_JSON,
     FLAG_ASCII,
     FLAG_NO_MOUSE,
+    FLAG_THEME,
     FLAG_HELP,
     FLAG_VERSION,
     FLAG_COUNT
@@ -80,6 +81,7 @@ typedef struct Options {
     int threads;       /* already passed to OpenMP */
     size_t memory;
     bool verify, json, ascii, no_mouse;
+    int theme; /* a ThemeId, already in use */
     const char *trace, *output;
 
     bool check;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "tui/cli/commands.h"
+#include "tui/cli/suggest.h"
 #include "tui/menu/menu.h"
 #include "tui/term/terminal.h"
 
@@ -12,8 +13,8 @@ static bool check_name(const char *name, Failure *failure) {
     if (strpbrk(name, "./") || !access(name, F_OK))
         return input_kind(name, &kind, failure);
     return input_kind(name, &kind, &(Failure){0}) ||
-           fail(failure, STATUS_INPUT,
-                "there is no command, file or sample '%s'; see warpwalk --help", name);
+           fail(failure, STATUS_INPUT, "there is no command, file or sample '%s'; %s", name,
+                suggest_command(name).text);
 }
 
 bool command_open(const Options *options, Failure *failure) {

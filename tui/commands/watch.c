@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "tui/cli/commands.h"
+#include "tui/cli/suggest.h"
 #include "tui/viewer/viewer.h"
 
 static bool unknown_algorithm(const char *name, Failure *failure) {
@@ -14,7 +15,8 @@ static bool unknown_algorithm(const char *name, Failure *failure) {
                  : algorithm_at(i + 1) ? ", "
                                        : " or ",
                  algorithm->name);
-    return fail(failure, STATUS_INPUT, "cannot watch '%s': choose %s", name, names);
+    return fail(failure, STATUS_INPUT, "cannot watch '%s': choose %s; %s", name, names,
+                suggest_algorithm(name).text);
 }
 
 bool command_watch(const Options *options, Failure *failure) {

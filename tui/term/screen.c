@@ -1,5 +1,6 @@
 /* The event loop. */
 #include "tui/term/screen.h"
+#include "tui/term/appearance.h"
 
 #include <math.h>
 #include <poll.h>
@@ -103,6 +104,8 @@ static void handle(Running *running, Event *event) {
     Screen *screen = running->screen;
     if (event->key == PRESS_CONTROL('l')) {
         terminal_repaint();
+    } else if (event->key == PRESS_CONTROL('t')) {
+        appearance_next_theme();
     } else if (running->too_small) {
         if (event->key == 'q')
             terminal_end();
