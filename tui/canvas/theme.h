@@ -30,6 +30,8 @@ enum {
     COLOR_BOARD, /* the Othello board's two felts, its lines and its discs */
     COLOR_BOARD_ALTERNATE,
     COLOR_BOARD_LINE,
+    COLOR_BOARD_CURSOR, /* squares that stand out from the felt */
+    COLOR_BOARD_LAST,
     COLOR_DISC_BLACK,
     COLOR_DISC_WHITE,
     COLOR_ROLES,

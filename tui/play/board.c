@@ -185,13 +185,13 @@ static void draw_empty(Canvas square, Look look, const BoardPicture *picture, in
 
 static Ink felt_ink(Canvas square, const BoardPicture *picture, int at) {
     if (at == picture->cursor)
-        return color_mix(COLOR_BOARD, COLOR_ACCENT, 0.9);
+        return COLOR_BOARD_CURSOR;
     if (at == picture->suggested)
         return color_mix(COLOR_BOARD, COLOR_PIVOT, 0.85);
     if (!has_felt(square))
         return COLOR_BOARD;
     if (at == picture->last)
-        return color_mix(COLOR_BOARD, COLOR_CHANGED, 0.8);
+        return COLOR_BOARD_LAST;
     return (square_column(at) + square_row(at)) % 2 ? COLOR_BOARD_ALTERNATE : COLOR_BOARD;
 }
 

@@ -143,10 +143,7 @@ static int draw_help_page(Canvas page, int y, const KeyTable *tables, int count)
 
 static int draw_help_text(Canvas page, int y, const KeyTable *tables, int count,
                           const char *about) {
-    static const Binding everywhere[] = {
-        {{PRESS_CONTROL('t')}, .help = "the next theme: dark, light, projector"}};
     y = draw_help_page(page, y, tables, count);
-    y = draw_help_page(page, y, &(KeyTable){.bindings = everywhere, .count = 1}, 1);
     if (!about)
         return y - 1;
     return y + text_wrap(canvas_area(page, 0, y, page.width, 99), style_plain(COLOR_MUTED), about);

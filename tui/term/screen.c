@@ -5,6 +5,7 @@
 #include <math.h>
 #include <poll.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/ioctl.h>
 
 #include "tui/canvas/text.h"
@@ -83,7 +84,11 @@ static void draw(Running *running) {
     draw_layers(running, canvas);
     if (running->helping) {
         dim(canvas);
-        running->help_limit = keys_draw_help(canvas, screen->keys, SCREEN_TABLES, screen->about,
+        static const Binding everywhere[] = {
+            {{PRESS_CONTROL('t')}, .help = "The next theme: dark, light or projector"}};
+        KeyTable tables[SCREEN_TABLES + 1] = {[SCREEN_TABLES] = KEY_TABLE(NULL, everywhere)};
+        memcpy(tables, screen->keys, sizeof screen->keys);
+        running->help_limit = keys_draw_help(canvas, tables, SCREEN_TABLES + 1, screen->about,
                                              running->help_scroll);
         keys_draw_hints(hints, &help_keys, 1, false);
     } else {
