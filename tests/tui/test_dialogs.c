@@ -54,6 +54,7 @@ static void chooses_by_keys_mouse_or_typing(void **state) {
     Pty *pty = start(choose);
     pty_send(pty, "x" SEND_ENTER);
     pty_wait(pty, "Nothing matches");
+    pty_wait_idle(pty); /* for the old rows to go */
     pty_send(pty, SEND_BACKSPACE);
     pty_find(pty, "Row 9", &x, &y);
     pty_click(pty, x, y);
