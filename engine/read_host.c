@@ -28,9 +28,9 @@ static void finished(void *context) {
 static bool has_room(void *context, double bytes) {
     Hosting *hosting = context;
     double there = (double)device_free_host_memory();
-    return bytes <= there ||
-           fail(hosting->failure, STATUS_SYSTEM, "%s: its edges need %s of memory, and %s is free",
-                hosting->label, memory_text(bytes).text, memory_text(there).text);
+    return bytes <= there || fail(hosting->failure, STATUS_SYSTEM,
+                                  "%s: reading it needs %s of memory, and %s is free",
+                                  hosting->label, memory_text(bytes).text, memory_text(there).text);
 }
 
 static bool merge(void *context, Graph *graph, bool keep_last, bool *done) {

@@ -1,11 +1,13 @@
-/* Reads lists of numbers, and picks the narrowest type that holds them. */
+/* Reads lists of numbers on every core, and picks the narrowest type that holds them. */
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "graphs/decimal.h"
 #include "graphs/numbers.h"
+#include "graphs/pieces.h"
 
 enum { MAX_WORD = 400, MAX_HEADING_LINES = 4 };
 
@@ -71,14 +73,35 @@ static bool is_minus_zero(const Number *number) {
     return !number->special && !number->decimal.digits && number->text[0] == '-';
 }
 
+/* Whether its digits and its power of ten are both exact in a type, so that one division rounds it
+ * rightly. */
+static bool is_short(const Number *number, int bits, int most_places) {
+    Decimal decimal = number->decimal;
+    return !number->special && !decimal.inexact && decimal.digits &&
+           llabs(decimal.digits) >> bits == 0 && decimal.exponent <= 0 &&
+           decimal.exponent >= -most_places;
+}
+
+static float as_f32(const Number *number) {
+    enum { EXACT_PLACES = 10 };
+    if (!is_short(number, FLT_MANT_DIG, EXACT_PLACES))
+        return strtof(number->text, NULL);
+    return (float)number->decimal.digits / (float)decimal_powers[-number->decimal.exponent];
+}
+
+static double as_f64(const Number *number) {
+    return is_short(number, DBL_MANT_DIG, DECIMAL_MAX_DIGITS) ? decimal_estimate(number->decimal)
+                                                              : strtod(number->text, NULL);
+}
+
 /* Whether it would be printed back as the same number. */
 static bool survives_f32(const Number *number) {
     Decimal decimal = number->decimal;
     if (number->special || (llabs(decimal.digits) < 1000000 && abs(decimal.exponent) < 30))
         return true;
-    float value = strtof(number->text, NULL);
+    float value = as_f32(number);
     return isfinite(value) && value != 0 &&
-           strtod(number_text(NUMBER_F32, &value, 0).text, NULL) == strtod(number->text, NULL);
+           strtod(number_text(NUMBER_F32, &value, 0).text, NULL) == as_f64(number);
 }
 
 /* Whether a value was meant, though it may be mistyped or missing. */
@@ -178,44 +201,14 @@ static bool settle_commas(Words *words, ReadReport *report) {
                         SLICE_QUOTE(doubt.word));
 }
 
-/* Checks and counts the numbers and, if all are whole and no type is given, chooses one. */
-static bool survey(Words words, Numbers *numbers, ReadReport *report) {
-    bool integers = true, narrow = true;
-    Number number;
-    for (Slice word; next_word(&words, &word);) {
-        int64_t value = 0;
-        if (!parse_number(word, &number))
-            return report_error(report, words.scanner.line, "'%.*s' is not a number",
-                                SLICE_QUOTE(word));
-        if (++numbers->count > NUMBERS_MAX_COUNT)
-            return report_error(report, words.scanner.line, "more numbers than the limit of %d",
-                                NUMBERS_MAX_COUNT);
-        integers = integers && as_integer(&number, &value) && !is_minus_zero(&number);
-        narrow &= value == (int32_t)value;
-    }
-    if (numbers->type == NUMBER_AUTO && integers)
-        numbers->type = narrow ? NUMBER_I32 : NUMBER_I64;
-    return true;
-}
-
-static bool all_survive_f32(Words words) {
-    Number number;
-    for (Slice word; next_word(&words, &word);)
-        if (!parse_number(word, &number) || !survives_f32(&number))
-            return false;
-    return true;
-}
-
 /* False if the type cannot hold it. */
 static bool store(Numbers *numbers, size_t index, const Number *number) {
     int64_t whole;
     switch (numbers->type) {
     case NUMBER_F32:
-        return isfinite(((float *)numbers->values)[index] = strtof(number->text, NULL)) ||
-               number->special;
+        return isfinite(((float *)numbers->values)[index] = as_f32(number)) || number->special;
     case NUMBER_F64:
-        return isfinite(((double *)numbers->values)[index] = strtod(number->text, NULL)) ||
-               number->special;
+        return isfinite(((double *)numbers->values)[index] = as_f64(number)) || number->special;
     case NUMBER_I32:
         return as_integer(number, &whole) &&
                (((int32_t *)numbers->values)[index] = (int32_t)whole) == whole;
@@ -232,40 +225,141 @@ static bool loses_digits(const Number *number, double stored) {
            strtold(number->text, NULL) != stored;
 }
 
-static bool fill(Words words, Numbers *numbers, ReadReport *report) {
-    bool warned = false;
-    size_t index = 0;
+/* One thread's share of the list. Its scanner counts lines from its own start. */
+typedef struct {
+    Words words;
+    size_t lines, count, first; /* `first` is the index of its first number */
+    bool fractions, wide;       /* some number is no integer; is too much for 32 bits */
+    Slice fault, rounded;       /* the first word of each kind, if any */
+    size_t fault_line;
+} Part;
+
+typedef struct {
+    const ReadHost *host;
+    Pieces pieces;
+    Part *parts; /* one for each piece */
+    size_t line; /* the one before the first part */
+    Numbers *numbers;
+    ReadReport *report;
+} List;
+
+static void survey(Part *part, Numbers *numbers) {
+    (void)numbers;
+    Words words = part->words;
+    Number number;
+    for (Slice word; next_word(&words, &word); part->count++) {
+        int64_t value = 0;
+        if (!parse_number(word, &number)) {
+            part->fault = word, part->fault_line = words.scanner.line;
+            return;
+        }
+        part->fractions = part->fractions || !as_integer(&number, &value) || is_minus_zero(&number);
+        part->wide |= value != (int32_t)value;
+    }
+    part->lines = words.scanner.line;
+}
+
+static void try_f32(Part *part, Numbers *numbers) {
+    (void)numbers;
+    Words words = part->words;
+    Number number;
+    part->wide = false;
+    for (Slice word; !part->wide && next_word(&words, &word);)
+        part->wide = !parse_number(word, &number) || !survives_f32(&number);
+}
+
+static void fill(Part *part, Numbers *numbers) {
+    Words words = part->words;
+    size_t index = part->first;
     Number number;
     for (Slice word; next_word(&words, &word); index++) {
-        if (!parse_number(word, &number) || !store(numbers, index, &number))
-            return report_error(report, words.scanner.line, "%.*s does not fit the type %s",
-                                SLICE_QUOTE(word), number_type_name(numbers->type));
-        if (numbers->type == NUMBER_F64 && !warned &&
-            loses_digits(&number, ((double *)numbers->values)[index])) {
-            report_note(report, "%.*s is rounded to the nearest f64", SLICE_QUOTE(word));
-            warned = true;
+        if (!parse_number(word, &number) || !store(numbers, index, &number)) {
+            part->fault = word, part->fault_line = words.scanner.line;
+            return;
         }
+        if (numbers->type == NUMBER_F64 && !part->rounded.start &&
+            loses_digits(&number, ((double *)numbers->values)[index]))
+            part->rounded = word;
     }
+}
+
+/* Takes the progress from `first` to `last`. Returns what the parts found, put together. */
+static Part pass(List *list, void (*work)(Part *, Numbers *), double first, double last) {
+#pragma omp parallel for schedule(dynamic) if (list->pieces.large)
+    for (size_t i = 0; i < list->pieces.count; i++) {
+        Part part = list->parts[i]; /* neighbours share cache lines */
+        work(&part, list->numbers);
+        list->parts[i] = part;
+        pieces_pass(&list->pieces, list->host, i, first, last);
+    }
+    Part all = {.lines = list->line};
+    for (Part *part = list->parts; part < list->parts + list->pieces.count; part++) {
+        if (part->fault.start)
+            return (Part){.fault = part->fault, .fault_line = all.lines + part->fault_line};
+        part->first = all.count;
+        all.count += part->count;
+        all.lines += part->lines;
+        all.fractions |= part->fractions;
+        all.wide |= part->wide;
+        all.rounded = all.rounded.start ? all.rounded : part->rounded;
+    }
+    return all;
+}
+
+static bool divide(List *list, Words words) {
+    if (!(list->parts = calloc(list->pieces.count, sizeof *list->parts)))
+        return report_no_memory(list->report);
+    const char *start = words.scanner.rest.start;
+    for (size_t i = 0; i < list->pieces.count; i++) {
+        const char *end = list->pieces.pieces[i].text.end;
+        Slice text = {start, end > start ? end : start};
+        list->parts[i].words = (Words){{.rest = text}, {start, start}, words.decimal_commas};
+        start = text.end;
+    }
+    list->line = words.scanner.line;
+    return true;
+}
+
+static bool read_parts(List *list) {
+    Numbers *numbers = list->numbers;
+    ReadReport *report = list->report;
+    Part all = pass(list, survey, PIECES_SHARE, 0.45);
+    if (all.fault.start)
+        return report_error(report, all.fault_line, "'%.*s' is not a number",
+                            SLICE_QUOTE(all.fault));
+    if (all.count > NUMBERS_MAX_COUNT)
+        return report_error(report, 0, "more numbers than the limit of %d", NUMBERS_MAX_COUNT);
+    if (numbers->type == NUMBER_AUTO && !all.fractions)
+        numbers->type = all.wide ? NUMBER_I64 : NUMBER_I32;
+    else if (numbers->type == NUMBER_AUTO)
+        numbers->type = pass(list, try_f32, 0.45, 0.7).wide ? NUMBER_F64 : NUMBER_F32;
+    numbers->count = all.count;
+    size_t size = number_size(numbers->type);
+    if ((list->host && list->pieces.large &&
+         !list->host->has_room(list->host->context, (double)(all.count * size))) ||
+        !(numbers->values = calloc(all.count + 1, size)))
+        return report_no_memory(report);
+    all = pass(list, fill, 0.7, 1);
+    if (all.fault.start)
+        return report_error(report, all.fault_line, "%.*s does not fit the type %s",
+                            SLICE_QUOTE(all.fault), number_type_name(numbers->type));
+    if (all.rounded.start)
+        report_note(report, "%.*s is rounded to the nearest f64", SLICE_QUOTE(all.rounded));
     return true;
 }
 
 bool numbers_read(const char *text, size_t size, NumberType type, const ReadHost *host,
                   Numbers *numbers, ReadReport *report) {
     Words words = {.line = {text, text}};
+    List list = {host, .numbers = numbers, .report = report};
     *numbers = (Numbers){.type = type};
-    if (!scan_open(text, size, &words.scanner, report))
-        return false;
-    words.scanner.host = host;
-    skip_heading(&words, report);
-    if (!settle_commas(&words, report) || !survey(words, numbers, report))
-        return false;
-    if (numbers->type == NUMBER_AUTO)
-        numbers->type = all_survive_f32(words) ? NUMBER_F32 : NUMBER_F64;
-    numbers->values = calloc(numbers->count + 1, number_size(numbers->type));
-    if (!numbers->values)
-        return report_no_memory(report);
-    if (fill(words, numbers, report))
-        return true;
-    numbers_free(numbers);
-    return false;
+    bool done = pieces_open((Slice){text, text + size}, host, &list.pieces, &words.scanner, report);
+    if (done)
+        skip_heading(&words, report);
+    done = done && settle_commas(&words, report) && divide(&list, words) && read_parts(&list);
+    free(list.parts);
+    free(list.pieces.pieces);
+    if (!done)
+        numbers_free(numbers);
+    return done;
 }

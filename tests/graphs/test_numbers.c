@@ -1,5 +1,6 @@
 /* Lists of numbers: their separators, their types and their text. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "graphs/numbers.h"
@@ -101,7 +102,47 @@ static void text_reads_back_as_the_same_value(void **state) {
     }
 }
 
-SUITE("graphs/numbers", cmocka_unit_test(takes_any_separator),
+enum { LONG_LIST = 150000 };
+
+/* Under a heading, one a line with each kind of line end. The caller frees it. */
+static char *long_list(size_t *size) {
+    char *text;
+    FILE *stream = open_memstream(&text, size);
+    assert_non_null(stream);
+    fputs("value\n", stream);
+    for (uint64_t i = 0, seed = 1; i < LONG_LIST; i++) {
+        int64_t digits = (int64_t)suite_random(&seed) >> (8 + suite_random(&seed) % 50);
+        fprintf(stream, "%llde-%d%s", (long long)digits, (int)(suite_random(&seed) % 21),
+                (const char *[]){"\n", "\r\n", "\r"}[i % 3]);
+    }
+    fclose(stream);
+    return text;
+}
+
+static void a_long_list_is_rounded_as_the_c_library_does(void **state) {
+    (void)state;
+    size_t size;
+    char *text = long_list(&size), *at = text + strlen("value");
+    Numbers singles, doubles;
+    assert_true(numbers_read(text, size, NUMBER_F32, NULL, &singles, &(ReadReport){0}));
+    assert_true(numbers_read(text, size, NUMBER_AUTO, NULL, &doubles, &(ReadReport){0}));
+    assert_true(doubles.type == NUMBER_F64 && doubles.count == LONG_LIST);
+    for (size_t i = 0; i < LONG_LIST; i++) {
+        assert_true(((float *)singles.values)[i] == strtof(at, NULL));
+        assert_true(((double *)doubles.values)[i] == strtod(at, &at));
+    }
+    numbers_free(&singles);
+    numbers_free(&doubles);
+
+    ReadReport report = {0};
+    at[-1] = 'x';
+    assert_false(numbers_read(text, size, NUMBER_AUTO, NULL, &doubles, &report));
+    assert_int_equal(report.line, 1 + LONG_LIST);
+    free(text);
+}
+
+SUITE("graphs/numbers", cmocka_unit_test(a_long_list_is_rounded_as_the_c_library_does),
+      cmocka_unit_test(takes_any_separator),
       cmocka_unit_test(picks_the_first_type_that_keeps_every_value),
       cmocka_unit_test(keeps_to_a_given_type), cmocka_unit_test(drops_no_value_in_silence),
       cmocka_unit_test(asks_about_commas_that_could_mean_two_things),

@@ -58,7 +58,7 @@ static void a_file_too_big_for_memory_is_refused_before_it_is_read(void **state)
              suite_program(), program_file("long.txt", text));
     free(text);
     Pty *pty = pty_start(&(PtySetup){200, .program = "sh", .arguments = {"-c", command}});
-    pty_wait(pty, "long.txt: its edges need 192.0 MiB of memory, and");
+    pty_wait(pty, "long.txt: reading it needs 192.0 MiB of memory, and");
     assert_int_equal(pty_finish(pty, ""), 3);
 }
 
