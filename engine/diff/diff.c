@@ -1,6 +1,8 @@
 /* Aligns two runs on their launches, across copies, gaps and faults. */
 #include "engine/diff/diff.h"
 
+#include <math.h>
+#include <omp.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/param.h>
@@ -92,6 +94,8 @@ static void compare(Comparison *comparison, const Frame *const frames[SIDES]) {
     Difference *difference = &comparison->difference;
     int64_t launch = comparison->launch + 1, gap_end = 0;
     bool ended[SIDES];
+    if (!comparison->options.readings)
+        comparison->options.readings = readings_load(frames[0]->info);
     for (int side = 0; side < SIDES; side++) {
         const Frame *frame = frames[side];
         ended[side] = frame->launch_number < launch;
@@ -111,7 +115,8 @@ static void compare(Comparison *comparison, const Frame *const frames[SIDES]) {
     }
 }
 
-bool comparison_advance(Comparison *comparison, Failure *failure) {
+/* Compares the next launch, if both its frames are ready. */
+static bool advance(Comparison *comparison, Failure *failure) {
     const Frame *frames[SIDES];
     bool busy = false;
     for (int side = 0; side < SIDES; side++) {
@@ -132,16 +137,21 @@ bool comparison_advance(Comparison *comparison, Failure *failure) {
     return true;
 }
 
-bool comparison_finish(Comparison *comparison, Failure *failure) {
+bool comparison_run(Comparison *comparison, int64_t launch, double seconds, Failure *failure) {
     struct pollfd news[SIDES] = {{timeline_descriptor(comparison->timelines[0]), POLLIN, 0},
                                  {timeline_descriptor(comparison->timelines[1]), POLLIN, 0}};
-    while (!comparison->over) {
-        if (!comparison_advance(comparison, failure))
+    for (double end = omp_get_wtime() + seconds;
+         !comparison->over && comparison->launch < launch && omp_get_wtime() < end;) {
+        if (!advance(comparison, failure))
             return false;
         if (comparison->seeking)
-            poll(news, SIDES, -1);
+            poll(news, SIDES, isinf(seconds) ? -1 : (int)(seconds * 1000));
     }
     return true;
+}
+
+void comparison_end(Comparison *comparison) {
+    readings_free(comparison->options.readings);
 }
 
 bool diff_files(const char *a, const char *b, const DiffOptions *options, Difference *difference,
@@ -149,7 +159,8 @@ bool diff_files(const char *a, const char *b, const DiffOptions *options, Differ
     Comparison comparison = {.options = *options};
     bool done = (comparison.timelines[0] = timeline_open(a, HISTORY_BYTES, failure)) &&
                 (comparison.timelines[1] = timeline_open(b, HISTORY_BYTES, failure)) &&
-                comparison_finish(&comparison, failure);
+                comparison_run(&comparison, TIMELINE_END, INFINITY, failure);
+    comparison_end(&comparison);
     timeline_close(comparison.timelines[0]);
     timeline_close(comparison.timelines[1]);
     *difference = comparison.difference;

@@ -8,7 +8,7 @@
 bool diff_files(const char *a, const char *b, const DiffOptions *options, Difference *difference,
                 Failure *failure);
 
-/* Give it the first two, and zero for the rest. */
+/* Give it the first two, and zero for the rest. It loads the options' readings itself. */
 typedef struct {
     Timeline *timelines[SIDES];
     DiffOptions options;
@@ -22,8 +22,8 @@ typedef struct {
     bool paired, has_buffers;
 } Comparison;
 
-/* Compares the next launch if both its frames are ready, and never blocks. If it is left `seeking`,
- * call again when a timeline's descriptor is readable. */
-bool comparison_advance(Comparison *comparison, Failure *failure);
-/* Goes on until it is over. */
-bool comparison_finish(Comparison *comparison, Failure *failure);
+/* Goes on until the runs agree up to `launch`, or it is over, or about `seconds` have passed. If it
+ * is left `seeking`, a timeline's descriptor will be readable when there is more to do. */
+bool comparison_run(Comparison *comparison, int64_t launch, double seconds, Failure *failure);
+/* Leaves the timelines open. */
+void comparison_end(Comparison *comparison);

@@ -1,8 +1,8 @@
 /* Where two runs first differ. It owns its texts, which come from files: make them safe to show. */
 #pragma once
 
-#include "engine/diff/pair.h"
-#include "engine/diff/pattern.h"
+#include "engine/diff/footprint.h"
+#include "engine/diff/partners.h"
 
 typedef enum {
     DIFFERENCE_NONE,
@@ -46,14 +46,14 @@ typedef struct {
     /* For DIFFERENCE_CELLS. These three are of the first cell, `cells.first`. */
     ElementText values[SIDES];
     bool unwritten[SIDES], kept[SIDES];
-    Pattern cells;
+    Footprint cells;
     double largest;      /* distance between two finite, written values */
     int further_buffers; /* that differ in the same frames */
 
     /* Of the comparison up to there, whatever its kind. */
     DiffText devices[SIDES];
     int64_t compared, left_out; /* launches */
-    size_t leftovers;           /* cells passed over in the latest frames: see pair_leftover */
+    size_t leftovers;           /* cells passed over in the latest frames: see partners_leftover */
     Mismatch kernel_mismatch, call_mismatch;
     DiffText unpaired[SIDES]; /* a buffer that only this side had in the latest launch, or empty */
 } Difference;

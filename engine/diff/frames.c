@@ -16,22 +16,22 @@ DiffText diff_text(const char *format, ...) {
 }
 
 typedef struct {
-    Pattern cells;
+    Footprint cells;
     double largest;
     size_t leftovers;
     bool inherited; /* neither step changed any of the cells */
 } Survey;
 
-static Survey survey(const Pair *pair) {
+static Survey survey(const Partners *pair) {
     const Buffer *a = &pair->buffers[0], *b = &pair->buffers[1];
     Survey found = {.cells = {.rows = a->rows, .columns = a->columns}, .inherited = true};
-    for (size_t i = 0; (i = pair_next_unlike(pair, i)) < buffer_count(a); i++) {
-        if (!pair_differs(pair, i)) {
-            found.leftovers += pair_leftover(pair, i);
+    for (size_t i = 0; (i = partners_next_unlike(pair, i)) < buffer_count(a); i++) {
+        if (!partners_differs(pair, i)) {
+            found.leftovers += partners_leftover(pair, i);
             continue;
         }
-        pattern_add(&found.cells, i);
-        found.inherited = found.inherited && pair_kept(pair, 0, i) && pair_kept(pair, 1, i);
+        footprint_add(&found.cells, i);
+        found.inherited = found.inherited && partners_kept(pair, 0, i) && partners_kept(pair, 1, i);
         double distance = fabs(buffer_value(a, i) - buffer_value(b, i));
         if (distance > found.largest && isfinite(distance) && !buffer_unwritten(a, i) &&
             !buffer_unwritten(b, i))
@@ -40,7 +40,7 @@ static Survey survey(const Pair *pair) {
     return found;
 }
 
-static void describe(const Pair *pair, const Survey *found, Difference *difference) {
+static void describe(const Partners *pair, const Survey *found, Difference *difference) {
     difference->kind = found->cells.count ? DIFFERENCE_CELLS : DIFFERENCE_SIZE;
     difference->moment = found->inherited ? MOMENT_BEFORE : MOMENT_LAUNCH;
     difference->buffer = diff_text("%s", pair->buffers[0].name);
@@ -54,12 +54,12 @@ static void describe(const Pair *pair, const Survey *found, Difference *differen
             continue;
         difference->values[side] = buffer_text(buffer, found->cells.first);
         difference->unwritten[side] = buffer_unwritten(buffer, found->cells.first);
-        difference->kept[side] = pair_kept(pair, side, found->cells.first);
+        difference->kept[side] = partners_kept(pair, side, found->cells.first);
     }
 }
 
 /* Leftovers are counted anew each time, so a pair that may have them never counts as at rest. */
-static bool at_rest(const Pair *pair) {
+static bool at_rest(const Partners *pair) {
     return pair->buffers[0].data == pair->before[0] && pair->buffers[1].data == pair->before[1] &&
            pair->buffers[0].marked == pair->buffers[1].marked;
 }
@@ -68,18 +68,18 @@ size_t frames_compare_buffers(const Frame *const frames[SIDES], const DiffOption
                               bool only_changed, Difference *difference) {
     size_t paired = 0;
     int differing = 0;
-    Pair pair;
+    Partners pair;
     difference->leftovers = 0;
-    for (size_t i = 0; pair_buffer_at(frames[0], i); i++) {
-        if (!pair_at(frames, i, options->tolerance, &pair) ||
+    for (size_t i = 0; partners_buffer_at(frames[0], i); i++) {
+        if (!partners_at(frames, i, options, &pair) ||
             (options->buffer && strcmp(options->buffer, pair.buffers[0].name) != 0))
             continue;
         paired++;
         if (only_changed && at_rest(&pair))
             continue;
-        Survey found = pair_comparable(&pair) ? survey(&pair) : (Survey){.inherited = true};
+        Survey found = partners_comparable(&pair) ? survey(&pair) : (Survey){.inherited = true};
         difference->leftovers += found.leftovers;
-        if (pair_comparable(&pair) && !found.cells.count)
+        if (partners_comparable(&pair) && !found.cells.count)
             continue;
         if (!differing || (found.inherited && difference->moment != MOMENT_BEFORE))
             describe(&pair, &found, difference);
@@ -141,7 +141,7 @@ void frames_compare_launches(const Frame *const frames[SIDES], Difference *diffe
         const Frame *frame = frames[side];
         difference->unpaired[side] = (DiffText){""};
         for (size_t i = frame->buffer_count; i--;)
-            if (!pair_partner(&frame->buffers[i], frame, frames[!side]))
+            if (!partners_find(&frame->buffers[i], frame, frames[!side]))
                 difference->unpaired[side] = diff_text("%s", frame->buffers[i].name);
     }
     if (!names_count(frames[0], frames[1]))

@@ -3,12 +3,6 @@
 
 #include "engine/diff/difference.h"
 
-/* Zero asks for the same values in every buffer. */
-typedef struct {
-    Tolerance tolerance;
-    const char *buffer; /* the only one to compare */
-} DiffOptions;
-
 /* If a buffer differs, fills in the kind, the moment and all about the buffer. One that differed
  * before the step is preferred, since it may be the cause of the others. With `only_changed`,
  * buffers that neither step changed are taken as equal. Returns how many buffers had a partner. */

@@ -17,8 +17,10 @@ const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
-     command_watch, 1, 2, .flags = WATCH | LIMITS | FLAG(AT) | FLAG(BUG), .plain_kernels = true},
-    {"replay", "RUN.wwt", "step through a saved run", command_replay, 1, 1, .flags = SCREEN},
+     command_watch, 1, 2, .flags = WATCH | LIMITS | FLAG(AT) | FLAG(CHECK) | FLAG(BUG),
+     .plain_kernels = true},
+    {"replay", "RUN.wwt [OTHER.wwt]", "step through a saved run, or two side by side",
+     command_replay, 1, 2, .flags = SCREEN | FLAG(ATOL) | FLAG(RTOL)},
     {"play", "[GAME]", "play Othello", command_play, 0, 1,
      .flags = COMPUTE | SCREEN | POSITION | PLAYER | FLAG(SEED)},
 

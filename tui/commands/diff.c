@@ -50,8 +50,8 @@ static json_t *json_value(const Difference *difference, int side) {
 }
 
 static json_t *json_cells(const Difference *difference) {
-    const Pattern *cells = &difference->cells;
-    PatternText pattern = pattern_text(cells);
+    const Footprint *cells = &difference->cells;
+    FootprintText pattern = footprint_text(cells);
     if (difference->kind != DIFFERENCE_CELLS)
         return json_pack("{sn sn sn}", "index", "a", "b");
     return json_pack("{sI so so sI sI sI ss? sb sb}", "index", (json_int_t)cells->first, "a",
@@ -99,8 +99,9 @@ void difference_json(const Difference *difference) {
 bool command_diff(const Options *options, Failure *failure) {
     const char *a = options->arguments[0], *b = options->arguments[1];
     Difference difference;
-    if (!diff_files(a, b, &(DiffOptions){options->tolerance, options->buffer}, &difference,
-                    failure))
+    if (!diff_files(a, b,
+                    &(DiffOptions){.tolerance = options->tolerance, .buffer = options->buffer},
+                    &difference, failure))
         return false;
     if (options->json)
         difference_json(&difference);

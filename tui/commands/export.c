@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/diff/pair.h"
+#include "engine/diff/partners.h"
 #include "engine/files.h"
 #include "tui/cli/commands.h"
 #include "tui/cli/progress.h"
@@ -88,9 +88,9 @@ static const Buffer *find_buffer(const Export *export) {
     if (found)
         return found;
     char names[360] = "";
-    for (size_t i = 0; pair_buffer_at(frame, i); i++)
+    for (size_t i = 0; partners_buffer_at(frame, i); i++)
         snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "",
-                 pair_buffer_at(frame, i)->name);
+                 partners_buffer_at(frame, i)->name);
     if (name)
         failure_set(export->failure, STATUS_INPUT,
                     "there is no buffer '%s' at launch %" PRId64 "%s%s", name, frame->launch_number,
@@ -165,7 +165,10 @@ static bool write_form(Export *export) {
     if ((options->buffer || export->form == AS_NPY) && !(buffer = find_buffer(export)))
         return false;
     if (export->form == AS_NPY) {
-        npy_write(export->file.stream, buffer);
+        Readings *readings = readings_load(export->playback->state.frame->info);
+        Buffer read = readings_apply(buffer->unnamed ? readings : NULL, buffer, NULL);
+        npy_write(export->file.stream, &read);
+        readings_free(readings);
         return true;
     }
     if (buffer)

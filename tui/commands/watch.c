@@ -4,7 +4,7 @@
 
 #include "tui/cli/commands.h"
 #include "tui/cli/suggest.h"
-#include "tui/viewer/viewer.h"
+#include "tui/compare/compare.h"
 
 static bool unknown_algorithm(const char *name, Failure *failure) {
     char names[128] = "";
@@ -27,9 +27,20 @@ bool command_watch(const Options *options, Failure *failure) {
         return fail(failure, STATUS_INPUT, "--gpus applies only to apsp");
     const Bug *bug = bug_numbered(options->bug);
     const char *input = options->arguments[1] || !bug ? options->arguments[1] : bug->input;
-    return viewer_run(options, algorithm, input, failure);
+    if (!options->check)
+        return viewer_run(options, algorithm, input, failure);
+    if (!algorithm->repeatable)
+        return fail(failure, STATUS_INPUT,
+                    "--check does not apply to %s, which differs from run to run", algorithm->name);
+    if (options->cards.count)
+        return fail(failure, STATUS_INPUT, "--check follows one card: leave out --gpus");
+    return viewer_run_with(compare_show, options, algorithm, input, failure);
 }
 
 bool command_replay(const Options *options, Failure *failure) {
+    if (options->arguments[1])
+        return viewer_run_with(compare_show, options, NULL, options->arguments[0], failure);
+    if (options->given & (FLAG(ATOL) | FLAG(RTOL)))
+        return fail(failure, STATUS_INPUT, "a tolerance needs two runs: replay A.wwt B.wwt");
     return viewer_run(options, NULL, options->arguments[0], failure);
 }

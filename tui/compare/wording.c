@@ -2,25 +2,12 @@
 #include "tui/compare/wording.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "tui/canvas/text.h"
+#include "tui/views/words.h"
 
-__attribute__((format(printf, 2, 3))) static void say(Sentences *words, const char *format, ...) {
-    size_t used = strlen(words->text);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(words->text + used, sizeof words->text - used, format, arguments);
-    va_end(arguments);
-}
-
-static DiffText counted(int64_t count, const char *one, const char *several) {
-    return diff_text("%s %s", text_count(count).text, count == 1 ? one : several);
-}
-
-DiffText difference_cell_name(const char *name, size_t rows, size_t columns, size_t index) {
+static DiffText cell_name(const char *name, size_t rows, size_t columns, size_t index) {
     return rows == 1 ? diff_text("%.120s[%zu]", name, index)
                      : diff_text("%.120s[%zu][%zu]", name, index / columns, index % columns);
 }
@@ -33,10 +20,10 @@ static DiffText launch_name(const Difference *difference) {
 }
 
 static DiffText moment_name(const Difference *difference) {
-    static const char *const words[] = {"in", "before", "after the last launch,"};
+    static const char *const openings[] = {"in", "before", "after the last launch,"};
     if (!difference->launch)
         return diff_text("with no launch at all");
-    return diff_text("%s %s", words[difference->moment], launch_name(difference).text);
+    return diff_text("%s %s", openings[difference->moment], launch_name(difference).text);
 }
 
 static DiffText shape_name(const Buffer *shape) {
@@ -44,88 +31,87 @@ static DiffText shape_name(const Buffer *shape) {
 }
 
 Sentences difference_headline(const Difference *difference, const char *const names[SIDES]) {
-    const Pattern *cells = &difference->cells;
-    Sentences words = {""};
+    const Footprint *cells = &difference->cells;
+    Sentences said = {""};
     int side = !*difference->faults[0].text, longer = !*difference->kernels[0].text;
     switch (difference->kind) {
     case DIFFERENCE_NONE:
-        say(&words, "No difference in %s.",
-            counted(difference->compared, "launch", "launches").text);
+        SAY(said.text, "No difference in %s.",
+            words_count(difference->compared, "launch", "launches").text);
         break;
     case DIFFERENCE_CELLS:
-        say(&words, "The first difference arises %s, at %s", moment_name(difference).text,
-            difference_cell_name(difference->buffer.text, cells->rows, cells->columns, cells->first)
-                .text);
-        say(&words, cells->rows == 1 ? "." : ", index %zu.", cells->first);
+        SAY(said.text, "First difference %s, at %s", moment_name(difference).text,
+            cell_name(difference->buffer.text, cells->rows, cells->columns, cells->first).text);
+        SAY(said.text, cells->rows == 1 ? "." : ", index %zu.", cells->first);
         break;
     case DIFFERENCE_SIZE:
-        say(&words, "At %s, %s is %s in %s but %s in %s.", launch_name(difference).text,
+        SAY(said.text, "At %s, %s is %s in %s but %s in %s.", launch_name(difference).text,
             difference->buffer.text, shape_name(&difference->shapes[0]).text, names[0],
             shape_name(&difference->shapes[1]).text, names[1]);
         break;
     case DIFFERENCE_FAULT:
-        say(&words, "In %s, %s fails: %s. In %s it does not.", names[side],
+        SAY(said.text, "In %s, %s fails: %s. In %s it does not.", names[side],
             launch_name(difference).text, difference->faults[side].text, names[!side]);
         break;
     case DIFFERENCE_KERNEL:
-        say(&words, "The launches differ: launch %" PRId64 " is %s in %s but %s in %s.",
+        SAY(said.text, "The launches differ: launch %" PRId64 " is %s in %s but %s in %s.",
             difference->launch, difference->kernels[0].text, names[0], difference->kernels[1].text,
             names[1]);
         break;
     case DIFFERENCE_LENGTH:
-        say(&words, "The launches differ: %s ends after %s, and %s goes on with %s.",
-            names[!longer], counted(difference->launch - 1, "launch", "launches").text,
+        SAY(said.text, "The launches differ: %s ends after %s, and %s goes on with %s.",
+            names[!longer], words_count(difference->launch - 1, "launch", "launches").text,
             names[longer], launch_name(difference).text);
         break;
     case DIFFERENCE_BUFFERS:
-        say(&words, "%s and %s have no buffer in common: give theirs the same names.", names[0],
+        SAY(said.text, "%s and %s have no buffer in common: give theirs the same names.", names[0],
             names[1]);
         break;
     }
-    return words;
+    return said;
 }
 
 Sentences difference_extent(const Difference *difference) {
-    const Pattern *cells = &difference->cells;
-    Sentences words = {""};
+    const Footprint *cells = &difference->cells;
+    Sentences said = {""};
     if (difference->kind != DIFFERENCE_CELLS)
-        return words;
-    PatternText pattern = pattern_text(cells);
-    say(&words, "%s of %s differ%s", text_count((int64_t)cells->count).text,
-        counted((int64_t)(cells->rows * cells->columns), "cell", "cells").text,
+        return said;
+    FootprintText pattern = footprint_text(cells);
+    SAY(said.text, "%s of %s differ%s", text_count((int64_t)cells->count).text,
+        words_count((cells->rows * cells->columns), "cell", "cells").text,
         cells->count == 1 ? "s" : "");
     if (difference->largest > 0)
-        say(&words, ", by %s%.*g", cells->count == 1 ? "" : "up to ",
+        SAY(said.text, ", by %s%.*g", cells->count == 1 ? "" : "up to ",
             element_is_floating(difference->shapes[0].type) ? 3 : 15, difference->largest);
-    say(&words, "%s%s.", *pattern.text ? ": " : "", pattern.text);
+    SAY(said.text, "%s%s.", *pattern.text ? ": " : "", pattern.text);
     if (difference->further_buffers)
-        say(&words, " %s too.",
-            counted(difference->further_buffers, "more buffer differs", "more buffers differ")
+        SAY(said.text, " %s.",
+            words_count(difference->further_buffers, "more buffer differs", "more buffers differ")
                 .text);
-    return words;
+    return said;
 }
 
 Sentences difference_notes(const Difference *difference, const char *const names[SIDES]) {
     const Mismatch *mismatches[] = {&difference->call_mismatch, &difference->kernel_mismatch};
-    Sentences words = {""};
+    Sentences said = {""};
     if (difference->kind == DIFFERENCE_CELLS && difference->moment == MOMENT_BEFORE)
-        say(&words, "The launch did not change these cells: they come from the input, a copy or "
-                    "the host.\n");
+        SAY(said.text, "The launch did not change these cells: they come from the input, a copy or "
+                       "the host.\n");
     for (int i = 0; i < (difference->kind == DIFFERENCE_KERNEL ? 1 : 2); i++)
         if (mismatches[i]->launch)
-            say(&words,
+            SAY(said.text,
                 "The launches differ: launch %" PRId64 " has the %s %s in %s but %s in %s.\n",
                 mismatches[i]->launch, mismatches[i]->what, mismatches[i]->sides[0].text, names[0],
                 mismatches[i]->sides[1].text, names[1]);
     if (difference->left_out)
-        say(&words, "Not compared: %s that the recording left out.\n",
-            counted(difference->left_out, "launch", "launches").text);
+        SAY(said.text, "Not compared: %s that the recording left out.\n",
+            words_count(difference->left_out, "launch", "launches").text);
     if (difference->leftovers)
-        say(&words, "Not compared: %s that nothing wrote.\n",
-            counted((int64_t)difference->leftovers, "cell", "cells").text);
+        SAY(said.text, "Not compared: %s that nothing wrote.\n",
+            words_count(difference->leftovers, "cell", "cells").text);
     for (int side = 0; side < SIDES; side++)
         if (*difference->unpaired[side].text)
-            say(&words, "Not compared: buffers that only %s has, such as %s.\n", names[side],
+            SAY(said.text, "Not compared: buffers that only %s has, such as %s.\n", names[side],
                 difference->unpaired[side].text);
-    return words;
+    return said;
 }

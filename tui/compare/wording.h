@@ -7,8 +7,6 @@ typedef struct {
     char text[1024];
 } Sentences;
 
-DiffText difference_cell_name(const char *name, size_t rows, size_t columns, size_t index);
-
 /* Which launch differs and where, or that none does. */
 Sentences difference_headline(const Difference *difference, const char *const names[SIDES]);
 /* How many cells differ, by how much, and their pattern. Empty unless cells differ. */

@@ -167,3 +167,10 @@ Session *session_start_other(Session *session, Failure *failure) {
     return start(&options, session->job.algorithm, session->name,
                  session->lender ? session->lender : session, failure);
 }
+
+Session *session_start_twin(Session *session, Failure *failure) {
+    Options options = session->options;
+    options.device = DEVICE_CPU;
+    options.bug = 0;
+    return start(&options, session->job.algorithm, session->name, session, failure);
+}

@@ -41,5 +41,8 @@ Session *session_start(const Options *options, const Algorithm *algorithm, const
  * closed first. */
 Session *session_start_other(Session *session, Failure *failure);
 
+/* Likewise the same kernels' twin on the CPU, with no planted bug. */
+Session *session_start_twin(Session *session, Failure *failure);
+
 /* Does not wait for one that is not ready, which frees itself. Harmless on NULL. */
 void session_close(Session *session);

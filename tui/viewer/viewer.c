@@ -144,15 +144,21 @@ static void draw(void *state, Canvas canvas) {
     viewer_draw(state, canvas, terminal_now());
 }
 
-static void ask_for_launch(Viewer *viewer) {
+bool viewer_ask_for_launch(int64_t *launch) {
     char text[24] = "", *end;
     if (!dialog_prompt("Go to launch", NULL, text, sizeof text) || !*text)
-        return;
-    int64_t number = strtoll(text, &end, 10);
-    if (end == text || end[strspn(end, " ")] || number < 0)
+        return false;
+    *launch = strtoll(text, &end, 10);
+    bool valid = end != text && !end[strspn(end, " ")] && *launch >= 0;
+    if (!valid)
         dialog_message("Go to launch", "Type a whole number: 0 is the start.");
-    else
-        playback_seek(&viewer->playback, number, terminal_now());
+    return valid;
+}
+
+static void ask_for_launch(Viewer *viewer) {
+    int64_t launch;
+    if (viewer_ask_for_launch(&launch))
+        playback_seek(&viewer->playback, launch, terminal_now());
 }
 
 /* Row 0 is the picture, and the buffers follow. */
@@ -355,13 +361,18 @@ static bool check_request(const char *name, const char *trace, Failure *failure)
 
 bool viewer_run(const Options *options, const Algorithm *algorithm, const char *name,
                 Failure *failure) {
+    return viewer_run_with(show_until_left, options, algorithm, name, failure);
+}
+
+bool viewer_run_with(ViewerShow *show_runs, const Options *options, const Algorithm *algorithm,
+                     const char *name, Failure *failure) {
     const char *trace = algorithm ? options->trace : NULL;
     if (!check_request(name, trace, failure) ||
         !terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
         return false;
     Pair pair = {.shown = session_start(options, algorithm, name, failure)};
     bool opened = pair.shown && loading_wait(pair.shown);
-    bool done = opened ? show_until_left(&pair, failure) : pair.shown != NULL;
+    bool done = opened ? show_runs(&pair, failure) : pair.shown != NULL;
     terminal_close();
     if (opened && done && trace) {
         if (!terminal_is_open())

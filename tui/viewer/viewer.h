@@ -1,6 +1,7 @@
 /* The viewer: the screen that steps through a live run or a trace. */
 #pragma once
 
+#include "tui/viewer/pair.h"
 #include "tui/viewer/playback.h"
 #include "tui/viewer/session.h"
 
@@ -9,7 +10,15 @@
 bool viewer_run(const Options *options, const Algorithm *algorithm, const char *name,
                 Failure *failure);
 
-/* The same screen with no terminal, for export. */
+/* The same with another screen, which gets the session once it is ready. */
+typedef bool ViewerShow(Pair *pair, Failure *failure);
+bool viewer_run_with(ViewerShow *show_runs, const Options *options, const Algorithm *algorithm,
+                     const char *name, Failure *failure);
+
+/* In a dialog. False if no number was given. */
+bool viewer_ask_for_launch(int64_t *launch);
+
+/* The viewer's screen with no terminal, for export. */
 typedef struct Viewer Viewer;
 
 /* The session must be ready. NULL if it failed, or memory ran out. */

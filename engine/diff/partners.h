@@ -2,9 +2,18 @@
 #pragma once
 
 #include "engine/diff/tolerance.h"
-#include "engine/trace/frame.h"
+#include "engine/inspect/reading.h"
 
 enum { SIDES = 2 };
+
+/* Zero asks for the same values in every buffer. */
+typedef struct {
+    Tolerance tolerance;
+    const char *buffer; /* the only one to compare */
+    /* A person's corrections of guessed types and shapes. Those of a part of a buffer are ignored,
+     * since they would hide the rest. */
+    Readings *readings;
+} DiffOptions;
 
 typedef struct {
     /* As they are to be read: one with no name takes its partner's name, type and shape. Two that
@@ -12,27 +21,28 @@ typedef struct {
     Buffer buffers[SIDES];
     const void *before[SIDES]; /* their contents a step earlier; NULL if they are new */
     Tolerance tolerance;
-} Pair;
+} Partners;
 
 /* A frame's buffers and then its constants, from 0; NULL past the last. */
-const Buffer *pair_buffer_at(const Frame *frame, size_t index);
+const Buffer *partners_buffer_at(const Frame *frame, size_t index);
 
 /* The buffer or constant of `other` that stands for one of another run: that of the same name, or
  * if just one of them has a name, that of the same size and place in the order of allocation. */
-const Buffer *pair_partner(const Buffer *buffer, const Frame *frame, const Frame *other);
+const Buffer *partners_find(const Buffer *buffer, const Frame *frame, const Frame *other);
 
-/* Pairs pair_buffer_at(frames[0], index). False if it has no partner. */
-bool pair_at(const Frame *const frames[SIDES], size_t index, Tolerance tolerance, Pair *pair);
+/* Pairs partners_buffer_at(frames[0], index). False if it has no partner. */
+bool partners_at(const Frame *const frames[SIDES], size_t index, const DiffOptions *options,
+                 Partners *pair);
 
 /* The rest need this: as many cells on each side. */
-bool pair_comparable(const Pair *pair);
+bool partners_comparable(const Partners *pair);
 
 /* Values are compared, not bits: 0 equals -0, any NaN equals any other, and types may differ. */
-bool pair_differs(const Pair *pair, size_t index);
+bool partners_differs(const Partners *pair, size_t index);
 /* Whether nothing has written the cell on one side, while the other side, which has no marker to
  * say so, did not change it in this step. It then holds leftovers, which never differ. */
-bool pair_leftover(const Pair *pair, size_t index);
+bool partners_leftover(const Partners *pair, size_t index);
 /* Whether the step left the cell as it was on this side. */
-bool pair_kept(const Pair *pair, int side, size_t index);
+bool partners_kept(const Partners *pair, int side, size_t index);
 /* The first cell from `index` on whose bits may differ, or else the count of cells. */
-size_t pair_next_unlike(const Pair *pair, size_t index);
+size_t partners_next_unlike(const Partners *pair, size_t index);

@@ -1,12 +1,12 @@
 /* Matching buffers by name or by order, and comparing their cells. */
-#include "engine/diff/pair.h"
+#include "engine/diff/partners.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { STRETCH_CELLS = 256 };
 
-const Buffer *pair_buffer_at(const Frame *frame, size_t index) {
+const Buffer *partners_buffer_at(const Frame *frame, size_t index) {
     if (index < frame->buffer_count)
         return &frame->buffers[index];
     index -= frame->buffer_count;
@@ -25,7 +25,7 @@ static const Buffer *find_id(const Frame *frame, int64_t id) {
     return low < count && frame->buffers[low].id == id ? &frame->buffers[low] : NULL;
 }
 
-const Buffer *pair_partner(const Buffer *buffer, const Frame *frame, const Frame *other) {
+const Buffer *partners_find(const Buffer *buffer, const Frame *frame, const Frame *other) {
     const Buffer *in_order = find_id(other, buffer->id);
     if (in_order && !strcmp(in_order->name, buffer->name))
         return in_order;
@@ -45,40 +45,44 @@ static const void *contents_before(const Frame *frame, const Buffer *buffer) {
     return before && buffer_bytes(before) == buffer_bytes(buffer) ? before->data : NULL;
 }
 
-bool pair_at(const Frame *const frames[SIDES], size_t index, Tolerance tolerance, Pair *pair) {
-    const Buffer *a = pair_buffer_at(frames[0], index);
-    const Buffer *b = a ? pair_partner(a, frames[0], frames[1]) : NULL;
+bool partners_at(const Frame *const frames[SIDES], size_t index, const DiffOptions *options,
+                 Partners *pair) {
+    const Buffer *a = partners_buffer_at(frames[0], index);
+    const Buffer *b = a ? partners_find(a, frames[0], frames[1]) : NULL;
     if (!b)
         return false;
-    *pair =
-        (Pair){{*a, *b}, {contents_before(frames[0], a), contents_before(frames[1], b)}, tolerance};
-    Buffer *guessed = &pair->buffers[b->unnamed];
-    const Buffer *model = b->unnamed ? a : b;
-    if (guessed->unnamed && buffer_bytes(a) == buffer_bytes(b)) {
-        guessed->name = model->name;
-        guessed->type = model->type;
-        guessed->rows = model->rows;
-        guessed->columns = model->columns;
-    }
+    *pair = (Partners){{*a, *b},
+                       {contents_before(frames[0], a), contents_before(frames[1], b)},
+                       options->tolerance};
+    Buffer model = b->unnamed ? *a : *b, corrected = readings_apply(options->readings, a, NULL);
+    if (model.unnamed && buffer_bytes(&corrected) == buffer_bytes(a))
+        model = corrected;
+    for (Buffer *buffer = pair->buffers; buffer < pair->buffers + SIDES; buffer++)
+        if (buffer->unnamed && buffer_bytes(a) == buffer_bytes(b)) {
+            buffer->name = model.name;
+            buffer->type = model.type;
+            buffer->rows = model.rows;
+            buffer->columns = model.columns;
+        }
     return true;
 }
 
-bool pair_comparable(const Pair *pair) {
+bool partners_comparable(const Partners *pair) {
     const Buffer *a = &pair->buffers[0], *b = &pair->buffers[1];
     return buffer_count(a) == buffer_count(b) &&
            (a->type == b->type || !(a->unnamed || b->unnamed));
 }
 
-bool pair_kept(const Pair *pair, int side, size_t index) {
+bool partners_kept(const Partners *pair, int side, size_t index) {
     Buffer before = pair->buffers[side];
     before.data = pair->before[side];
     return before.data && !buffer_changed(&pair->buffers[side], &before, index);
 }
 
-bool pair_leftover(const Pair *pair, size_t index) {
+bool partners_leftover(const Partners *pair, size_t index) {
     int unmarked = pair->buffers[0].marked;
     return !pair->buffers[unmarked].marked && buffer_unwritten(&pair->buffers[!unmarked], index) &&
-           pair_kept(pair, unmarked, index);
+           partners_kept(pair, unmarked, index);
 }
 
 /* A double does not hold every 64-bit integer. */
@@ -90,10 +94,10 @@ static long double exact_value(const Buffer *buffer, size_t index) {
     return buffer_value(buffer, index);
 }
 
-bool pair_differs(const Pair *pair, size_t index) {
+bool partners_differs(const Partners *pair, size_t index) {
     const Buffer *buffers = pair->buffers;
     long double a = exact_value(&buffers[0], index), b = exact_value(&buffers[1], index);
-    if (a == b || (isnan(a) && isnan(b)) || pair_leftover(pair, index) ||
+    if (a == b || (isnan(a) && isnan(b)) || partners_leftover(pair, index) ||
         (buffer_unwritten(&buffers[0], index) && buffer_unwritten(&buffers[1], index)))
         return false;
     return !isfinite(a) || !isfinite(b) ||
@@ -101,7 +105,7 @@ bool pair_differs(const Pair *pair, size_t index) {
                pair->tolerance.absolute + pair->tolerance.relative * fmaxl(fabsl(a), fabsl(b));
 }
 
-size_t pair_next_unlike(const Pair *pair, size_t index) {
+size_t partners_next_unlike(const Partners *pair, size_t index) {
     const Buffer *a = &pair->buffers[0], *b = &pair->buffers[1];
     size_t size = element_size(a->type), count = buffer_count(a);
     while (a->type == b->type && index < count) {

@@ -11,14 +11,14 @@ typedef struct {
     size_t on_diagonal, above_diagonal, on_border;
     /* Of the runs of neighbouring cells; `period` divides every distance between their starts. */
     size_t runs, run_start, longest_run, period;
-} Pattern;
+} Footprint;
 
 /* Cells come in rising order. */
-void pattern_add(Pattern *pattern, size_t index);
+void footprint_add(Footprint *footprint, size_t index);
 
 typedef struct {
     char text[128];
-} PatternText;
+} FootprintText;
 
 /* Empty if there is no pattern to speak of. */
-PatternText pattern_text(const Pattern *pattern);
+FootprintText footprint_text(const Footprint *footprint);
