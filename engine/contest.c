@@ -12,9 +12,9 @@
 #include "graphs/edges.h"
 
 typedef struct {
-    const Job *job;
     WeightSum answer; /* a figure that sums up the result */
-    int bits;         /* apsp: of a length */
+    const Job *job;
+    int bits; /* apsp: of a length */
 } Trial;
 
 static bool try_apsp(const RunSetup *setup, void *context, Failure *failure) {
