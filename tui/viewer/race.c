@@ -8,6 +8,8 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "engine/thread.h"
+
 static void run_lane(Race *race, KernelKind kernel) {
     Lane *lane = &race->lanes[kernel];
     RunSetup setup = {.device = &lane->device, .kernel = kernel, .stop = &race->stop};
@@ -34,10 +36,10 @@ Race *race_start(const Job *job, int threads, Failure *failure) {
     }
     *race = (Race){*job, .descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), .threads = threads};
     race->job.cards = (Cards){0}; /* a stopwatch keeps to one card */
-    int error = race->descriptor < 0 ? errno : pthread_create(&race->thread, NULL, work, race);
-    if (!error)
+    if (race->descriptor < 0)
+        failure_set(failure, STATUS_SYSTEM, "cannot start a thread: %s", strerror(errno));
+    else if (thread_start(&race->thread, work, race, failure))
         return race;
-    failure_set(failure, STATUS_SYSTEM, "cannot start a thread: %s", strerror(error));
     close(race->descriptor);
     free(race);
     return NULL;
