@@ -25,7 +25,7 @@ find = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
 objects = $(patsubst %,$(OBJ)/%.o,$(1))
 
 FOLDERS := boards graphs kernels engine tui
-SOURCES := $(filter-out tui/main.c,$(call find,$(FOLDERS),*.c)) \
+SOURCES := $(filter-out tui/main.c engine/record/library/%,$(call find,$(FOLDERS),*.c)) \
            $(if $(filter 1,$(CUDA)),$(call find,$(FOLDERS),*.cu))
 # Sources in a folder named sized/ are compiled twice: for 64-bit and for 128-bit boards.
 SIZED   := $(foreach source,$(SOURCES),$(if $(findstring /sized/,$(source)),$(source)))
@@ -34,7 +34,11 @@ SIZED   := $(foreach source,$(SOURCES),$(if $(findstring /sized/,$(source)),$(so
 EMBEDDED := $(wildcard graphs/samples/* boards/samples/* kernels/*/*.cu) \
             kernels/othello/plain.h kernels/othello/rounds.h engine/search/weights.zst
 PRODUCT := $(call objects,$(SOURCES) $(SIZED:=.wide) $(EMBEDDED:=.embedded))
+# The library that `record` loads into a program. It links neither CUDA nor the rest of warpwalk.
+RECORDER := $(wildcard engine/record/library/*.c $(if $(filter 1,$(CUDA)),engine/record/library/cuda/*.c))
 BENCHES := $(wildcard tests/bench/*.c)
+PROGRAMS := $(patsubst tests/%,$(BUILD)/%,$(basename $(wildcard tests/programs/*.c \
+                $(if $(filter 1,$(CUDA)),tests/programs/*.cu))))
 SUPPORT := $(call objects,$(call find,tests/support,*.c))
 SUITES  := $(call objects,$(call find,tests,test_*.c) tests/main.c)
 
@@ -44,19 +48,22 @@ C_OPTIONS = -std=c11 $(DEFINES) $(filter-out -D_XOPEN_SOURCE%,$(shell pkg-config
 CU_OPTIONS = -std=c++17 $(DEFINES) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
              $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
              -gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS))
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -fopenmp -pthread -lm
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -fopenmp -pthread -lm -lstdc++
 TEST_LDLIBS = $(shell pkg-config --libs cmocka vterm) -lutil
 ifeq ($(CUDA),1)
-LDLIBS += -L$(dir $(realpath $(shell command -v $(NVCC))))../lib64 -lcudart_static -lstdc++ -ldl -lrt
+CUDA_HOME ?= $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
+LDLIBS += -L$(CUDA_HOME)/lib64 -lcudart_static -ldl -lrt
+C_OPTIONS += -idirafter $(CUDA_HOME)/include -idirafter $(CUDA_HOME)/extras/CUPTI/include
+RECORDER_LDFLAGS = -Wl,-rpath,$(CUDA_HOME)/lib64:$(CUDA_HOME)/extras/CUPTI/lib64
 endif
 
 .PHONY: all run test tests benches weights lint format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/warpwalk
-tests: all $(BUILD)/tests
-benches: all $(BENCHES:tests/bench/%.c=$(BUILD)/bench/%)
+all: $(BUILD)/warpwalk $(BUILD)/libwarpwalk-record.so $(BUILD)/include/warpwalk.h
+tests: all $(PROGRAMS) $(BUILD)/tests
+benches: all $(PROGRAMS) $(BENCHES:tests/bench/%.c=$(BUILD)/bench/%)
 
 run:
 	@sh .ci/packages $(RUN_PACKAGES)
@@ -102,6 +109,21 @@ $(BUILD)/tests: $(SUITES) $(SUPPORT) $(LINKED)
 	$(link) $(TEST_LDLIBS)
 $(BUILD)/bench/%: $(OBJ)/tests/bench/%.c.o $(SUPPORT) $(LINKED)
 	$(link) $(TEST_LDLIBS)
+
+$(call objects,$(RECORDER)): C_OPTIONS += -fPIC -fvisibility=hidden
+$(BUILD)/libwarpwalk-record.so: $(call objects,$(RECORDER)) $(BUILD)/configuration
+	@echo '  LINK $@'; $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-z,nodelete $(RECORDER_LDFLAGS) \
+	    -o $@ $(filter %.o,$^) -pthread -ldl
+$(BUILD)/include/warpwalk.h: engine/record/warpwalk.h
+	@install -D -m644 $< $@
+
+# Programs for the tests and benchmarks to record, built as their users would build them.
+$(BUILD)/programs/%: tests/programs/%.c $(BUILD)/include/warpwalk.h
+	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra -Werror -I$(BUILD)/include -o $@ $< -pthread
+$(BUILD)/programs/%: tests/programs/%.cu $(BUILD)/include/warpwalk.h
+	@mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) -std=c++17 -arch=compute_$(firstword $(CUDA_ARCHS)) \
+	    -I$(BUILD)/include $(LDFLAGS) $(PROGRAM_FLAGS) -o $@ $<
+$(BUILD)/programs/thrust: PROGRAM_FLAGS = --default-stream per-thread
 
 compile_c = @mkdir -p $(@D); echo '  CC   $<'; $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 compile_cu = @mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) $(CU_OPTIONS) $(NVCCFLAGS) -MMD -MP -c $< -o $@

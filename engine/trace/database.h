@@ -10,10 +10,13 @@ enum { MIN_PAGE_BYTES = 1 << 10, MAX_PAGE_BYTES = 1 << 24 };
 
 /* Opens a file that may come from anyone. Close `database` even if this fails. */
 bool database_open(const char *path, int flags, sqlite3 **database);
+bool database_create_tables(sqlite3 *database);
 
 /* Prepares a statement and binds its parameters, one for each letter of `types`: i for int64_t,
- * d for double, t for text. NULL on failure. */
+ * d for double, t for text, b for a blob and its size_t length. NULL on failure. */
 sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...);
+/* Binds and runs a statement that is kept for use again. It gives no rows, or else `number`. */
+bool database_run(sqlite3_stmt *statement, int64_t *number, const char *types, ...);
 /* Runs a statement from database_query that gives no rows, and frees it. */
 bool database_do(sqlite3_stmt *statement);
 /* The same for one that gives a single number. */

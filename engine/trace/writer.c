@@ -3,39 +3,19 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <zstd.h>
 
 #include "engine/files.h"
 #include "engine/trace/database.h"
+#include "engine/trace/packer.h"
 
-enum { PAGE_BYTES = 1 << 16, PAGES_AT_ONCE = 256, PACKED_BYTES = ZSTD_COMPRESSBOUND(PAGE_BYTES) };
-
-static const char schema[] =
-    "CREATE TABLE run (name TEXT PRIMARY KEY, value NOT NULL) WITHOUT ROWID;"
-    "CREATE TABLE properties (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
-    "CREATE TABLE steps (step INTEGER PRIMARY KEY, kind TEXT NOT NULL, launch INTEGER NOT NULL,"
-    " name TEXT NOT NULL, round INTEGER NOT NULL, phase INTEGER NOT NULL, seconds REAL NOT NULL,"
-    " grid_x INTEGER, grid_y INTEGER, grid_z INTEGER,"
-    " block_x INTEGER, block_y INTEGER, block_z INTEGER,"
-    " shared_bytes INTEGER, device INTEGER, stream INTEGER, note TEXT, signature TEXT,"
-    " process INTEGER);"
-    "CREATE INDEX faults ON steps (step) WHERE kind = 'fault';"
-    "CREATE TABLE arguments (step INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT NOT NULL,"
-    " type TEXT NOT NULL, value, buffer INTEGER, PRIMARY KEY (step, position)) WITHOUT ROWID;"
-    "CREATE TABLE buffers (buffer INTEGER PRIMARY KEY, name TEXT NOT NULL, place TEXT NOT NULL,"
-    " type TEXT NOT NULL, rows INTEGER NOT NULL, columns INTEGER NOT NULL,"
-    " page_bytes INTEGER NOT NULL, first_step INTEGER NOT NULL, last_step INTEGER,"
-    " device INTEGER, address INTEGER, unnamed INTEGER, marked INTEGER);"
-    "CREATE TABLE pages (buffer INTEGER NOT NULL, page INTEGER NOT NULL, step INTEGER NOT NULL,"
-    " data BLOB NOT NULL, PRIMARY KEY (buffer, page, step));";
+enum { PAGE_BYTES = PACKER_PAGE_BYTES };
 
 struct TraceWriter {
     OutputFile file; /* zero for a temporary trace */
     sqlite3 *database;
     sqlite3_stmt *insert_page;
     Snapshot *latest;
-    size_t packed_sizes[PAGES_AT_ONCE]; /* 0 for a page that has not changed */
-    char packed[PAGES_AT_ONCE][PACKED_BYTES];
+    Packer packer;
 };
 
 static bool cannot_write(const TraceWriter *writer, Failure *failure) {
@@ -73,10 +53,7 @@ static TraceWriter *open_empty(const char *path, Failure *failure) {
 }
 
 static bool create_tables(TraceWriter *writer) {
-    char marks[96];
-    snprintf(marks, sizeof marks, "BEGIN; PRAGMA application_id = %d; PRAGMA user_version = %d",
-             TRACE_APPLICATION_ID, TRACE_FORMAT_VERSION);
-    return execute(writer, marks) && execute(writer, schema) &&
+    return execute(writer, "BEGIN") && database_create_tables(writer->database) &&
            (writer->insert_page =
                 database_query(writer->database, "INSERT INTO pages VALUES (?, ?, ?, ?)", ""));
 }
@@ -90,52 +67,23 @@ TraceWriter *writer_create(const char *path, Failure *failure) {
     return NULL;
 }
 
-/* Compresses those of `count` pages from `first` on that differ from `before`, if there is one. */
-static bool pack_pages(TraceWriter *writer, const Buffer *buffer, const char *before, size_t first,
-                       size_t count) {
-    const char *data = buffer->data;
-    size_t bytes = buffer_bytes(buffer);
-    bool ok = true;
-#pragma omp parallel if (count > 16) reduction(&& : ok)
-    {
-        ZSTD_CCtx *packer = ZSTD_createCCtx();
-        ok = packer && !ZSTD_isError(ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1)) &&
-             !ZSTD_isError(ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, 1));
-#pragma omp for schedule(dynamic)
-        for (size_t i = 0; i < count; i++) {
-            size_t start = (first + i) * PAGE_BYTES;
-            size_t size = bytes - start < PAGE_BYTES ? bytes - start : PAGE_BYTES;
-            bool changed = ok && (!before || memcmp(data + start, before + start, size) != 0);
-            writer->packed_sizes[i] = changed ? ZSTD_compress2(packer, writer->packed[i],
-                                                               PACKED_BYTES, data + start, size)
-                                              : 0;
-            ok = ok && !ZSTD_isError(writer->packed_sizes[i]);
-        }
-        ZSTD_freeCCtx(packer);
-    }
-    return ok;
-}
-
-static bool insert_page(TraceWriter *writer, int64_t id, size_t page, int64_t step, size_t slot) {
-    sqlite3_stmt *insert = writer->insert_page;
-    sqlite3_reset(insert);
-    sqlite3_bind_int64(insert, 1, id);
-    sqlite3_bind_int64(insert, 2, (int64_t)page);
-    sqlite3_bind_int64(insert, 3, step);
-    sqlite3_bind_blob64(insert, 4, writer->packed[slot], writer->packed_sizes[slot], SQLITE_STATIC);
-    return sqlite3_step(insert) == SQLITE_DONE;
-}
-
 static bool write_pages(TraceWriter *writer, int64_t id, int64_t step, const Buffer *buffer,
-                        const void *before) {
-    size_t pages =
-        before == buffer->data ? 0 : (buffer_bytes(buffer) + PAGE_BYTES - 1) / PAGE_BYTES;
-    for (size_t first = 0; first < pages; first += PAGES_AT_ONCE) {
-        size_t count = pages - first < PAGES_AT_ONCE ? pages - first : PAGES_AT_ONCE;
-        if (!pack_pages(writer, buffer, before, first, count))
+                        const char *before) {
+    Packer *packer = &writer->packer;
+    size_t bytes = before == buffer->data ? 0 : buffer_bytes(buffer);
+    for (size_t start = 0, first = 0; start < bytes; first += PACKER_PAGES) {
+        size_t count = 0;
+        for (; count < PACKER_PAGES && start < bytes; start += PAGE_BYTES)
+            packer->pages[count++] =
+                (PackerPage){.data = (const char *)buffer->data + start,
+                             .before = before ? before + start : NULL,
+                             .bytes = bytes - start < PAGE_BYTES ? bytes - start : PAGE_BYTES};
+        if (!packer_pack(packer, count))
             return false;
         for (size_t i = 0; i < count; i++)
-            if (writer->packed_sizes[i] && !insert_page(writer, id, first + i, step, i))
+            if (packer->pages[i].packed_bytes &&
+                !database_run(writer->insert_page, NULL, "iiib", id, (int64_t)(first + i), step,
+                              packer->packed[i], packer->pages[i].packed_bytes))
                 return false;
     }
     return true;
@@ -233,6 +181,7 @@ void writer_close(TraceWriter *writer) {
     close_database(writer);
     files_abandon(&writer->file);
     snapshot_release(writer->latest);
+    packer_free(&writer->packer);
     free(writer);
 }
 

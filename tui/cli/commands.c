@@ -9,6 +9,7 @@
 #define POSITION (FLAG(SIZE) | FLAG(MOVES) | FLAG(GAME))
 #define LIMITS (FLAG(DEPTH) | FLAG(TIME))
 #define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
+#define FILTERS (FLAG(KERNEL_NAME) | FLAG(LAUNCHES) | FLAG(MAX_SIZE) | FLAG(NO_FILL))
 #define WATCH                                                                                      \
     (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(REVERSE) | \
      FLAG(GPUS) | FLAG(ROWS) | FLAG(TYPE))
@@ -41,6 +42,13 @@ const Command commands[] = {
      .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
                 "0, positive numbers, inf, nan."},
 
+    {"record", "-- PROGRAM ARGS...", "save every launch of your own program", command_record, 1, 1,
+     .flags = FILTERS | FLAG(OUTPUT) | FLAG(LAST) | FLAG(REPEAT) | FLAG(MEMORY) | FLAG(ATOL) |
+              FLAG(RTOL) | FLAG(JSON),
+     .details = "Flags go before the program: warpwalk record -o run.wwt -- ./program args\n"
+                "A CUDA program needs no change. With warpwalk.h it can name its buffers, and a\n"
+                "plain CPU program can be recorded. The exit status is the program's; with\n"
+                "--repeat, 1 means that the runs differed."},
     {"diff", "A.wwt B.wwt", "the first launch and cell at which two runs differ", command_diff, 2,
      2, .flags = FLAG(ATOL) | FLAG(RTOL) | FLAG(BUFFER) | FLAG(JSON) | FLAG(ASCII),
      .details = "Buffers are matched by name, or else by the order of allocation. --buffer\n"

@@ -132,6 +132,22 @@ PARSER(parse_memory) {
     return true;
 }
 
+/* "A:B", "A:", ":B" or "A". */
+PARSER(parse_launches) {
+    const char *rest = words[0];
+    double first = 1, last = 0;
+    bool valid = *rest == ':' || take_decimal(&rest, &first);
+    if (*rest != ':')
+        last = first;
+    else if (*++rest)
+        valid = valid && take_decimal(&rest, &last) && last >= first;
+    if (!valid || *rest || strchr(words[0], '.') || first < 1 || first > 1e15 || last > 1e15)
+        return refuse(flag, "launch numbers from 1, as in 100:200, 100: or :200", words[0],
+                      failure);
+    *(LaunchRange *)member = (LaunchRange){(int64_t)first, (int64_t)last};
+    return true;
+}
+
 PARSER(parse_size) {
     char *rest;
     long width = strtol(words[0], &rest, 10);
@@ -238,6 +254,18 @@ const Flag flags[FLAG_COUNT] = {
                        parse_switch, check),
     [FLAG_BUG] = ROW("--bug", BUG_NAMES, "plant a mistake in the plain kernels, to hunt down",
                      parse_choice, bug, .least = 1),
+    [FLAG_REPEAT] = ROW("--repeat", "N", "run N times, and name the first launch that varies",
+                        parse_integer, repeat, .least = 2, .most = 1000000),
+    [FLAG_KERNEL_NAME] = ROW("--kernel-name", "REGEX", "record only the kernels that match",
+                             parse_words, record.kernel_name),
+    [FLAG_LAUNCHES] = ROW("--launches", "A:B", "record only launches A to B, counted from 1",
+                          parse_launches, record.launches),
+    [FLAG_LAST] = ROW("--last", "N", "keep only the last N launches", parse_integer, record.last,
+                      .least = 1, .most = INT_MAX),
+    [FLAG_MAX_SIZE] = ROW("--max-size", "SIZE", "stop recording when the trace is this large",
+                          parse_memory, record.max_size),
+    [FLAG_NO_FILL] = ROW("--no-fill", NULL, "do not fill fresh allocations with the marker",
+                         parse_switch, record.no_fill),
     [FLAG_ATOL] = ROW("--atol", "X", "take values within X of each other as equal", parse_tolerance,
                       tolerance.absolute),
     [FLAG_RTOL] = ROW("--rtol", "X", "allow X times the larger value on top of that",

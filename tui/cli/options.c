@@ -62,16 +62,29 @@ static bool take_command(Options *options, const char *word) {
     return options->command != commands;
 }
 
+/* The rest of the line is a program's, flags and all. It counts as one argument. */
+static bool take_program(Options *options, char **words) {
+    options->record.words = *words ? words : NULL;
+    options->arguments[0] = *words;
+    options->argument_count = *words != NULL;
+    return true;
+}
+
 static bool take_words(Parser *parser) {
     Options *options = parser->options;
     bool flags_ended = false;
     while (*parser->next) {
         const char *word = *parser->next++;
+        CommandFunction *run = options->command->run;
         if (!flags_ended && !strcmp(word, "--")) {
+            if (run == command_record || (run == command_watch && !options->argument_count))
+                return take_program(options, parser->next);
             flags_ended = true;
         } else if (!flags_ended && word[0] == '-' && word[1] && !isdigit((unsigned char)word[1])) {
             if (!take_flag(parser, word))
                 return false;
+        } else if (run == command_record) {
+            return take_program(options, parser->next - 1);
         } else if ((flags_ended || !take_command(options, word)) &&
                    options->argument_count < OPTIONS_MAX_ARGUMENTS) {
             options->arguments[options->argument_count++] = word;

@@ -5,6 +5,7 @@
 #include "engine/device.h"
 #include "engine/diff/tolerance.h"
 #include "engine/input.h"
+#include "engine/record/recording.h"
 
 typedef enum {
     FLAG_OUTPUT,
@@ -36,6 +37,12 @@ typedef enum {
     FLAG_VERIFY,
     FLAG_CHECK,
     FLAG_BUG,
+    FLAG_REPEAT,
+    FLAG_KERNEL_NAME,
+    FLAG_LAUNCHES,
+    FLAG_LAST,
+    FLAG_MAX_SIZE,
+    FLAG_NO_FILL,
     FLAG_ATOL,
     FLAG_RTOL,
     FLAG_STEP,
@@ -83,6 +90,11 @@ typedef struct Options {
     bool verify, json, ascii, no_mouse;
     int theme; /* a ThemeId, already in use */
     const char *trace, *output;
+
+    /* Its `words` are PROGRAM ARGS..., or NULL. --kernel-name --launches --last --max-size
+     * --no-fill */
+    RecordSetup record;
+    int repeat;
 
     bool check;
     int bug;             /* for bug_numbered */

@@ -1,0 +1,117 @@
+/* A word that falls inside a buffer is a pointer. The signature, or a guess, tells the rest. */
+#include "engine/record/arguments.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "engine/record/guess.h"
+
+enum { TEXT_BYTES = 256, LONGEST_TYPE = 200, MOST_POINTERS = 6 };
+
+bool begun_read(Begun *begun, const char *message, size_t size) {
+    const char *end = message + size, *symbol = message + sizeof begun->begin;
+    if (size <= sizeof begun->begin)
+        return false;
+    memcpy(&begun->begin, message, sizeof begun->begin);
+    size_t length = strnlen(symbol, (size_t)(end - symbol)), count = begun->begin.argument_count;
+    size_t before_bytes = sizeof begun->begin + length + 1 + count * sizeof *begun->sizes,
+           total = 0;
+    if (length > RECORD_MAX_SYMBOL || count > RECORD_MAX_ARGUMENTS || before_bytes > size ||
+        size - before_bytes > sizeof begun->bytes)
+        return false;
+    memcpy(begun->sizes, symbol + length + 1, count * sizeof *begun->sizes);
+    memcpy(begun->bytes, message + before_bytes, size - before_bytes);
+    for (size_t i = 0; i < count; i++)
+        total += begun->sizes[i];
+    if (total != size - before_bytes)
+        return false;
+    if (begun->signature.name && !strcmp(begun->symbol, symbol))
+        return true;
+    memcpy(begun->symbol, symbol, length + 1);
+    signature_free(&begun->signature);
+    return signature_read(symbol, &begun->signature);
+}
+
+static uint64_t word_at(const char *bytes, size_t size) {
+    uint64_t word = 0;
+    memcpy(&word, bytes, size < sizeof word ? size : sizeof word);
+    return word;
+}
+
+/* "{48 bytes: alloc1, alloc2+4096}" */
+static void describe_struct(char *text, const char *bytes, size_t size, Buffers *buffers,
+                            int process, ElementType pointee) {
+    int length = snprintf(text, TEXT_BYTES, "{%zu bytes", size), found = 0;
+    for (size_t at = 0; at + 8 <= size && found <= MOST_POINTERS; at += 8) {
+        uint64_t word = word_at(bytes + at, 8);
+        LiveBuffer *buffer = buffers_at(buffers, process, word);
+        if (!buffer)
+            continue;
+        buffers_guess(buffers, buffer, pointee, TYPE_FROM_SIGNATURE);
+        uint64_t offset = word - buffer->about.address;
+        length += snprintf(text + length, TEXT_BYTES - (size_t)length,
+                           found == MOST_POINTERS ? "%s..."
+                           : offset               ? "%s%.20s+%" PRIu64
+                                                  : "%s%.20s",
+                           found ? ", " : ": ", buffer->about.name, offset);
+        found++;
+    }
+    snprintf(text + length, TEXT_BYTES - (size_t)length, "}");
+}
+
+static void describe_value(char *text, const char *type, uint64_t word, size_t size) {
+    ElementType scalar = signature_scalar(type);
+    if (scalar == ELEMENT_TYPE_COUNT || element_size(scalar) != size)
+        scalar = guess_scalar(&word, size);
+    Buffer value = buffer_of("", scalar, 1, 1, &word);
+    if (*type && type[strlen(type) - 1] == '*')
+        snprintf(text, TEXT_BYTES, word ? "0x%" PRIx64 : "null", word);
+    else
+        snprintf(text, TEXT_BYTES, "%s", buffer_text(&value, 0).text);
+}
+
+static void store_one(Buffers *buffers, int process, int position, Argument argument,
+                      const char *bytes, size_t size) {
+    char text[TEXT_BYTES], type[LONGEST_TYPE + 4];
+    uint64_t word = word_at(bytes, size);
+    LiveBuffer *buffer = size == 8 ? buffers_at(buffers, process, word) : NULL;
+    /* Of a struct with several types in it, there is no telling which pointer has which. */
+    ElementType pointee =
+        strchr(argument.type, ',') ? ELEMENT_TYPE_COUNT : signature_pointee(argument.type);
+    bool is_class = strpbrk(argument.type, "<{") && argument.type[strlen(argument.type) - 1] != '*';
+    if (buffer) {
+        buffers_guess(buffers, buffer, pointee, TYPE_FROM_SIGNATURE);
+        argument.buffer = buffer->id;
+    } else if (is_class || guess_scalar(bytes, size) == ELEMENT_TYPE_COUNT) {
+        describe_struct(text, bytes, size, buffers, process, pointee);
+    } else if (*argument.name && !strcmp(argument.type, "void*")) {
+        snprintf(text, sizeof text, "host");
+    } else {
+        describe_value(text, argument.type, word, size);
+    }
+    snprintf(type, sizeof type, "%.*s%s", LONGEST_TYPE, argument.type,
+             strlen(argument.type) > LONGEST_TYPE ? "..." : "");
+    argument.text = text;
+    argument.type = type;
+    store_argument(buffers->store, position, &argument,
+                   buffer ? (int64_t)(word - buffer->about.address) : 0);
+}
+
+void arguments_store(const Begun *begun, Buffers *buffers, int process) {
+    static const Argument of_copy[] = {{.name = "to", .type = "void*"},
+                                       {.name = "from", .type = "void*"},
+                                       {.name = "bytes", .type = "unsigned long"}};
+    const Signature *signature = &begun->signature;
+    const char *bytes = begun->bytes;
+    uint32_t count = begun->begin.argument_count;
+    for (uint32_t i = 0; i < count; bytes += begun->sizes[i++]) {
+        Argument argument = {.name = "",
+                             .type = signature->type_count == count ? signature->types[i] : ""};
+        if (begun->begin.kind == CALL_MEMSET && i == 1)
+            argument = (Argument){.name = "value", .type = "unsigned long"};
+        else if (begun->begin.kind >= CALL_COPY && i < 3)
+            argument = of_copy[i];
+        store_one(buffers, process, (int)i, argument, bytes, begun->sizes[i]);
+    }
+}

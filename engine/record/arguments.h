@@ -1,0 +1,20 @@
+/* Turns the bytes of a call's arguments into numbers and places in buffers. */
+#pragma once
+
+#include "engine/record/buffers.h"
+#include "engine/record/signature.h"
+
+/* A step that has begun, as its process described it. */
+typedef struct {
+    BeginMessage begin;
+    char symbol[RECORD_MAX_SYMBOL + 1];
+    Signature signature; /* of that symbol */
+    uint32_t sizes[RECORD_MAX_ARGUMENTS];
+    char bytes[RECORD_ARGUMENT_BYTES];
+} Begun;
+
+/* False if the message is not valid, or if memory ran out. */
+bool begun_read(Begun *begun, const char *message, size_t size);
+
+/* Writes them to the step under way, and takes what their types tell of the buffers. */
+void arguments_store(const Begun *begun, Buffers *buffers, int process);

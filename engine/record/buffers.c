@@ -1,0 +1,117 @@
+/* A list of buffers, mirrored in the store. */
+#include "engine/record/buffers.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/record/signature.h"
+
+#define EACH(buffer, buffers)                                                                      \
+    for (LiveBuffer * (buffer) = (buffers)->items;                                                 \
+         (buffer) && (buffer) < (buffers)->items + (buffers)->count; (buffer)++)
+
+LiveBuffer *buffers_find(const Buffers *buffers, int process, uint32_t key) {
+    EACH(buffer, buffers) {
+        if (buffer->about.key == key && buffer->process == process)
+            return buffer;
+    }
+    return NULL;
+}
+
+static uint64_t rank(const LiveBuffer *buffer) {
+    return (uint64_t)buffer->about.unnamed << 63 | buffer_message_bytes(&buffer->about);
+}
+
+LiveBuffer *buffers_at(const Buffers *buffers, int process, uint64_t address) {
+    LiveBuffer *best = NULL;
+    EACH(buffer, buffers) {
+        if (buffer->process == process && !buffer->freed &&
+            address - buffer->about.address < buffer_message_bytes(&buffer->about) &&
+            (!best || rank(buffer) < rank(best)))
+            best = buffer;
+    }
+    return best;
+}
+
+static bool name_taken(const Buffers *buffers, const LiveBuffer *named) {
+    EACH(buffer, buffers) {
+        if (buffer != named && !buffer->freed && !strcmp(buffer->about.name, named->about.name))
+            return true;
+    }
+    return false;
+}
+
+/* A __device__ variable's name may be mangled, and two processes may use one name. */
+static void settle_name(const Buffers *buffers, LiveBuffer *buffer) {
+    char *name = buffer->about.name;
+    Signature signature;
+    if (buffer->about.unnamed) {
+        if (signature_read(name, &signature))
+            snprintf(name, RECORD_NAME_BYTES, "%s", signature.name);
+        signature_free(&signature);
+    }
+    size_t length = strnlen(name, RECORD_NAME_BYTES - 16);
+    for (int copy = 2; name_taken(buffers, buffer); copy++)
+        snprintf(name + length, RECORD_NAME_BYTES - length, "#%d", copy);
+}
+
+static bool retype(BufferMessage *about, ElementType type) {
+    size_t row_bytes = about->columns * element_size(about->type);
+    if (row_bytes % element_size(type))
+        return false;
+    about->type = type;
+    about->columns = row_bytes / element_size(type);
+    return true;
+}
+
+bool buffers_declare(Buffers *buffers, int process, const BufferMessage *about) {
+    LiveBuffer *buffer = buffers_find(buffers, process, about->key);
+    buffers->edition += buffer != NULL;
+    if (!buffer && buffers->count == buffers->room) {
+        LiveBuffer *items = reallocarray(buffers->items, 2 * buffers->room + 16, sizeof *items);
+        if (!items)
+            return false;
+        buffers->items = items;
+        buffers->room = 2 * buffers->room + 16;
+    }
+    if (!buffer) {
+        buffer = &buffers->items[buffers->count++];
+        *buffer = (LiveBuffer){.id = ++buffers->latest_id, .process = process};
+    }
+    buffer->about = *about;
+    settle_name(buffers, buffer);
+    if (about->unnamed)
+        retype(&buffer->about, ELEMENT_I32);
+    store_buffer(buffers->store, buffer->id, &buffer->about);
+    return true;
+}
+
+void buffers_guess(Buffers *buffers, LiveBuffer *buffer, ElementType type, TypeSource source) {
+    ElementType before = buffer->about.type;
+    if (!buffer->about.unnamed || source <= buffer->source || type == ELEMENT_TYPE_COUNT ||
+        !retype(&buffer->about, type))
+        return;
+    buffer->source = source;
+    if (type == before)
+        return;
+    buffers->edition++;
+    store_buffer(buffers->store, buffer->id, &buffer->about);
+}
+
+void buffers_sweep(Buffers *buffers) {
+    size_t kept = 0;
+    EACH(buffer, buffers) {
+        if (buffer->freed)
+            store_free(buffers->store, buffer->id);
+        else
+            buffers->items[kept++] = *buffer;
+    }
+    buffers->count = kept;
+}
+
+void buffers_end_process(Buffers *buffers, int process) {
+    EACH(buffer, buffers) {
+        buffer->freed |= buffer->process == process;
+    }
+}

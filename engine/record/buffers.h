@@ -1,0 +1,36 @@
+/* The live buffers of every process of a program: their names, their addresses and their types. */
+#pragma once
+
+#include "engine/record/store.h"
+
+typedef enum { TYPE_UNKNOWN, TYPE_FROM_BYTES, TYPE_FROM_SIGNATURE } TypeSource;
+
+typedef struct {
+    BufferMessage about;
+    int64_t id;
+    int process;
+    TypeSource source;
+    bool freed; /* it ends in the trace when the next step begins */
+} LiveBuffer;
+
+/* Give it a store, and zero for the rest. */
+typedef struct {
+    Store *store;
+    LiveBuffer *items;
+    size_t count, room;
+    int64_t latest_id;
+    int edition; /* rises when a buffer of earlier steps gets another name or type */
+} Buffers;
+
+/* The pointers last until the next buffers_declare or buffers_sweep. Each may be NULL. */
+LiveBuffer *buffers_find(const Buffers *buffers, int process, uint32_t key);
+/* The smallest that holds the address, a named one if there is any. */
+LiveBuffer *buffers_at(const Buffers *buffers, int process, uint64_t address);
+
+/* These write to the step under way. Declaring is false if memory ran out. */
+bool buffers_declare(Buffers *buffers, int process, const BufferMessage *about);
+/* Takes the type if the buffer has no name, and nothing as good is known. */
+void buffers_guess(Buffers *buffers, LiveBuffer *buffer, ElementType type, TypeSource source);
+void buffers_sweep(Buffers *buffers);
+
+void buffers_end_process(Buffers *buffers, int process);

@@ -1,0 +1,31 @@
+/* The recorded program as a process: started with the library in its environment, and waited for.
+ */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "engine/failure.h"
+
+typedef struct {
+    char *const *words;   /* the program and its arguments, ending in NULL */
+    const char *recorder; /* the value of VARIABLE_RECORDER */
+    /* If not 0, it is kept off the terminal: what it would print there goes to this descriptor, and
+     * it is killed when the thread that started it ends. */
+    int output;
+} ChildSetup;
+
+typedef struct {
+    pid_t pid;
+    int ended; /* an eventfd, readable once it has */
+    bool captive;
+    pthread_t waiter;
+} Child;
+
+/* A program that cannot be run is STATUS_INPUT. */
+bool child_start(Child *child, const ChildSetup *setup, Failure *failure);
+/* With all that it started, if it was kept off the terminal. */
+void child_kill(const Child *child);
+/* Waits, and gives its status as from waitpid. */
+int child_reap(Child *child);

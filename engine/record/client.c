@@ -1,0 +1,184 @@
+/* A program with a stray pointer may garble its own messages, so each is checked. */
+#include "engine/record/client.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "engine/record/guess.h"
+#include "engine/trace/database.h"
+
+typedef struct {
+    MessageType type;
+    const char *data;
+    size_t bytes;
+} Message;
+
+Client *client_create(int socket) {
+    Client *client = calloc(1, sizeof *client);
+    if (client)
+        client->socket = socket;
+    return client;
+}
+
+void client_free(Client *client) {
+    close(client->socket);
+    signature_free(&client->begun.signature);
+    free(client);
+}
+
+static bool fill(Client *client, size_t bytes) {
+    if (client->start == client->end || client->start + bytes > sizeof client->input) {
+        memmove(client->input, client->input + client->start, client->end - client->start);
+        client->end -= client->start;
+        client->start = 0;
+    }
+    while (client->end - client->start < bytes) {
+        ssize_t count = TEMP_FAILURE_RETRY(recv(client->socket, client->input + client->end,
+                                                sizeof client->input - client->end, 0));
+        if (count <= 0)
+            return false;
+        client->end += (size_t)count;
+    }
+    return true;
+}
+
+/* Its data lasts until the next call. */
+static bool receive(Client *client, Message *message) {
+    MessageHead head;
+    if (!fill(client, sizeof head))
+        return false;
+    memcpy(&head, client->input + client->start, sizeof head);
+    if (head.bytes > MESSAGE_MAX_BYTES || !fill(client, sizeof head + head.bytes))
+        return false;
+    *message = (Message){head.type, client->input + client->start + sizeof head, head.bytes};
+    client->start += sizeof head + head.bytes;
+    return true;
+}
+
+static bool answer(const Client *client, Verdict verdict) {
+    return TEMP_FAILURE_RETRY(send(client->socket, &(uint8_t){verdict}, 1, MSG_NOSIGNAL)) == 1;
+}
+
+static bool take(Message *message, void *into, size_t bytes) {
+    if (message->bytes < bytes)
+        return false;
+    memcpy(into, message->data, bytes);
+    message->data += bytes;
+    message->bytes -= bytes;
+    return true;
+}
+
+static bool take_buffer(const Client *client, Sequence *sequence, Message message) {
+    BufferMessage about;
+    if (!take(&message, &about, sizeof about) || (unsigned)about.type >= ELEMENT_TYPE_COUNT ||
+        about.page_bytes < MIN_PAGE_BYTES || about.page_bytes > RECORD_MAX_PAGE_BYTES)
+        return false;
+    about.name[sizeof about.name - 1] = '\0';
+    return buffers_declare(&sequence->buffers, client->process, &about);
+}
+
+static bool take_page(const Client *client, Sequence *sequence, Message message) {
+    PageMessage page;
+    LiveBuffer *buffer = take(&message, &page, sizeof page)
+                             ? buffers_find(&sequence->buffers, client->process, page.key)
+                             : NULL;
+    if (!buffer)
+        return false;
+    size_t total = buffer_message_bytes(&buffer->about), size = buffer->about.page_bytes;
+    if (page.page >= (total + size - 1) / size)
+        return false;
+    size = total - page.page * size < size ? total - page.page * size : size;
+    char *data = store_page(sequence->store, buffer->id, page.page, size);
+    if (page.fill >= 0) {
+        memset(data, page.fill, size);
+        return true;
+    }
+    if (!take(&message, data, size))
+        return false;
+    if (buffer->about.unnamed && buffer->source == TYPE_UNKNOWN)
+        buffers_guess(&sequence->buffers, buffer, guess_elements(data, size), TYPE_FROM_BYTES);
+    return true;
+}
+
+/* Those that may come at any time. */
+static bool take_news(Client *client, Sequence *sequence, Message message) {
+    char text[512] = "";
+    uint32_t key;
+    if (message.type == MESSAGE_FREE && take(&message, &key, sizeof key)) {
+        LiveBuffer *buffer = buffers_find(&sequence->buffers, client->process, key);
+        if (buffer)
+            buffer->freed = true;
+    } else if (message.type == MESSAGE_CANCEL) {
+        client->running = false;
+    } else if ((message.type == MESSAGE_NOTE || message.type == MESSAGE_DEVICE) &&
+               take(&message, text, message.bytes % sizeof text)) {
+        (message.type == MESSAGE_NOTE ? sequence_note : sequence_use_device)(sequence, text);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void number_process(Client *client, Sequence *sequence) {
+    if (!client->process)
+        client->process = ++sequence->processes;
+}
+
+static bool take_changes(Client *client, Sequence *sequence, Message message) {
+    ChangesMessage changes;
+    if (!take(&message, &changes, sizeof changes) ||
+        (changes.cause == CHANGED_BY_STEP && !client->running))
+        return false;
+    changes.error[sizeof changes.error - 1] = '\0';
+    number_process(client, sequence);
+    sequence_begin(sequence, &changes, &client->begun, client->process);
+    bool ok = true;
+    while (ok && (ok = receive(client, &message)) && message.type != MESSAGE_DONE)
+        ok = message.type == MESSAGE_PAGE     ? take_page(client, sequence, message)
+             : message.type == MESSAGE_BUFFER ? take_buffer(client, sequence, message)
+                                              : take_news(client, sequence, message);
+    if (!ok) {
+        store_undo(sequence->store);
+        return false;
+    }
+    sequence_commit(sequence, &client->begun, client->process);
+    client->running &= changes.cause != CHANGED_BY_STEP;
+    return answer(client, sequence_outlook(sequence));
+}
+
+static bool take_begin(Client *client, Sequence *sequence, Message message) {
+    if (!begun_read(&client->begun, message.data, message.bytes))
+        return false;
+    Verdict verdict = sequence_judge(sequence, &client->begun);
+    client->stalled = false;
+    /* If it is gone by now, it never made the call. */
+    bool answered = answer(client, verdict);
+    client->running = answered && verdict == VERDICT_RECORD;
+    return answered;
+}
+
+bool client_serve(Client *client, Sequence *sequence) {
+    Message message;
+    bool ok;
+    do
+        ok = receive(client, &message) &&
+             (message.type == MESSAGE_BEGIN     ? take_begin(client, sequence, message)
+              : message.type == MESSAGE_CHANGES ? take_changes(client, sequence, message)
+                                                : take_news(client, sequence, message));
+    while (ok && client->start < client->end);
+    return ok;
+}
+
+void client_end(Client *client, Sequence *sequence) {
+    static const ChangesMessage cut_off = {.cause = CHANGED_BY_STEP,
+                                           .error = "the program ended before this launch did"};
+    if (client->running && client->begun.begin.kind < CALL_HOST) {
+        number_process(client, sequence);
+        sequence_begin(sequence, &cut_off, &client->begun, client->process);
+        sequence_commit(sequence, &client->begun, client->process);
+    }
+    buffers_end_process(&sequence->buffers, client->process);
+}

@@ -1,0 +1,167 @@
+/* Each context gets a stream, two events and pinned memory of the library's own, which go with it.
+ */
+#include "engine/record/library/cuda/contexts.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/record/library/link.h"
+
+int open_captures;
+static Context *contexts;
+
+static Context *find(const void *handle) {
+    Context *context = contexts;
+    while (context && context->handle != handle)
+        context = context->next;
+    return context;
+}
+
+Context *context_current(void) {
+    CUcontext handle = NULL;
+    CUdevice device;
+    char name[RECORD_NAME_BYTES] = "";
+    driver.cuCtxGetCurrent(&handle);
+    Context *context = find(handle);
+    if (context || !handle || driver.cuCtxGetDevice(&device) ||
+        !(context = malloc(sizeof *context)))
+        return context;
+    *context = (Context){.handle = handle, .device = device, .next = contexts};
+    driver.cuDeviceGetName(name, sizeof name, device);
+    link_send(MESSAGE_DEVICE, name, strlen(name), NULL, 0);
+    return contexts = context;
+}
+
+bool context_equip(Context *context) {
+    CUresult result = CUDA_SUCCESS;
+    if (!context->staging && !context->failed &&
+        ((result = driver.cuStreamCreate(&context->stream, CU_STREAM_NON_BLOCKING)) ||
+         (result = driver.cuEventCreate(&context->started, CU_EVENT_DEFAULT)) ||
+         (result = driver.cuEventCreate(&context->ended, CU_EVENT_DEFAULT)) ||
+         (result = driver.cuMemHostAlloc((void **)&context->staging, READ_BYTES, 0)))) {
+        char error[200];
+        driver_describe(result, error, sizeof error);
+        link_note("Device %d could not be recorded (%s).", context->device, error);
+        context->failed = true;
+    }
+    return !context->failed;
+}
+
+void context_destroyed(CUcontext handle) {
+    regions_free_context(handle);
+    for (Context **place = &contexts; *place; place = &(*place)->next) {
+        Context *context = *place;
+        if (context->handle == handle) {
+            *place = context->next;
+            free(context);
+            return;
+        }
+    }
+}
+
+Region *context_add_memory(CUdeviceptr address, size_t rows, size_t columns, MemoryKind kind,
+                           const char *name) {
+    const Context *context = context_current();
+    if (!context)
+        return NULL;
+    Region region = {.buffer = {.address = address,
+                                .rows = rows,
+                                .columns = columns,
+                                .type = ELEMENT_U8,
+                                .device = kind == MEMORY_HOST ? -1 : context->device},
+                     .kind = kind,
+                     .context = context->handle};
+    snprintf(region.buffer.name, sizeof region.buffer.name, "%s", name);
+    return regions_add(&region);
+}
+
+void context_fill(Region *region, CUstream stream) {
+    if (!region || !link_settings()->fill || open_captures)
+        return;
+    Context *context = find(region->context);
+    region->allocation.marked = region->buffer.marked =
+        context_equip(context) &&
+        !driver.cuMemsetD8Async(region->buffer.address, MARKER_BYTE, region_bytes(region),
+                                stream ? stream : context->stream) &&
+        (stream || !driver.cuStreamSynchronize(context->stream));
+}
+
+int stream_number(CUstream stream) {
+    static unsigned long long *ids;
+    static int count;
+    unsigned long long id, *more;
+    if (stream == CU_STREAM_LEGACY || driver.cuStreamGetId(stream, &id))
+        return 0;
+    for (int i = count; i--;)
+        if (ids[i] == id)
+            return i + 1;
+    if (!(more = reallocarray(ids, (size_t)count + 1, sizeof *ids)))
+        return 0;
+    ids = more;
+    ids[count] = id;
+    return ++count;
+}
+
+/* The buffers of a context that has failed stay in the trace as they last were. */
+static bool settle(char *error, size_t size) {
+    bool readable = !open_captures;
+    for (Context *context = contexts; context && !open_captures; context = context->next) {
+        CUcontext popped;
+        if (context->failed || driver.cuCtxPushCurrent(context->handle))
+            continue;
+        CUresult result = driver.cuCtxSynchronize();
+        if (result) {
+            driver_describe(result, error, size);
+            context->failed = true;
+            readable = false;
+        }
+        context_equip(context);
+        driver.cuCtxPopCurrent(&popped);
+    }
+    return readable;
+}
+
+static bool lost(const Region *region) {
+    return find(region->context)->failed;
+}
+
+static const char *read_memory(const Region *region, size_t offset, size_t bytes) {
+    const Context *context = find(region->context);
+    CUcontext popped;
+    if (driver.cuCtxPushCurrent(context->handle))
+        return NULL;
+    bool read = !driver.cuMemcpyDtoHAsync(context->staging, region->buffer.address + offset, bytes,
+                                          context->stream) &&
+                !driver.cuStreamSynchronize(context->stream);
+    driver.cuCtxPopCurrent(&popped);
+    return read ? context->staging : NULL;
+}
+
+/* Pinned host memory, and what a graph allocated or another process shared, are found this way. */
+static Region *adopt(uint64_t address, bool host_too) {
+    static unsigned pinned_count;
+    CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
+                                   CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                   CU_POINTER_ATTRIBUTE_HOST_POINTER};
+    uint64_t type = 0, managed = 0, on_host = 0;
+    CUdeviceptr base;
+    size_t bytes;
+    if (driver.cuPointerGetAttributes(3, asked, (void *[]){&type, &managed, &on_host}, address))
+        return NULL;
+    MemoryKind kind = managed                      ? MEMORY_MANAGED
+                      : type == CU_MEMORYTYPE_HOST ? MEMORY_HOST
+                                                   : MEMORY_DEVICE;
+    if (!type || (kind == MEMORY_HOST && (!host_too || on_host != address)) ||
+        driver.cuMemGetAddressRange(&base, &bytes, address))
+        return NULL;
+    for (const Region *region = regions; region; region = region->next)
+        if (region_overlaps(region, base, bytes))
+            return NULL;
+    char name[32] = "";
+    if (kind == MEMORY_HOST)
+        snprintf(name, sizeof name, "pinned%u", ++pinned_count);
+    return context_add_memory(base, 1, bytes, kind, name);
+}
+
+const DeviceAccess cuda_access = {settle, lost, read_memory, adopt};

@@ -1,0 +1,31 @@
+/* Fills the table of functions. */
+#include "engine/record/library/cuda/driver.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+#include "engine/record/library/link.h"
+
+Driver driver;
+
+/* cuda.h renames some, as cuCtxPopCurrent to cuCtxPopCurrent_v2, before they come here. */
+#define QUOTED(name) #name
+#define FOUND(name) &&(driver.name = dlsym(library, QUOTED(name)))
+
+bool driver_load(void) {
+    char cupti[32];
+    snprintf(cupti, sizeof cupti, "libcupti.so.%d", CUDA_VERSION / 1000);
+    void *library;
+    if ((library = dlopen("libcuda.so.1", RTLD_NOW)) DRIVER_FUNCTIONS(FOUND) &&
+        (library = dlopen(cupti, RTLD_NOW)) CUPTI_FUNCTIONS(FOUND))
+        return true;
+    link_note("CUDA was not recorded: %s.", dlerror());
+    return false;
+}
+
+void driver_describe(CUresult result, char *text, size_t size) {
+    const char *name = NULL, *meaning = NULL;
+    driver.cuGetErrorName(result, &name);
+    driver.cuGetErrorString(result, &meaning);
+    snprintf(text, size, "%s: %s", name ? name : "CUDA error", meaning ? meaning : "unknown");
+}

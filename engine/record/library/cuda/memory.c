@@ -1,0 +1,111 @@
+/* The calls with which a program gets and gives back memory. */
+#include "engine/record/library/cuda/calls.h"
+
+static void allocated(const DriverCall *call) {
+    const cuMemAlloc_v2_params *p = call->parameters;
+    context_fill(context_add_memory(*p->dptr, 1, p->bytesize, MEMORY_DEVICE, ""), NULL);
+}
+
+static void allocated_rows(const DriverCall *call) {
+    const cuMemAllocPitch_v2_params *p = call->parameters;
+    context_fill(context_add_memory(*p->dptr, p->Height, *p->pPitch, MEMORY_DEVICE, ""), NULL);
+}
+
+static void allocated_managed(const DriverCall *call) {
+    const cuMemAllocManaged_params *p = call->parameters;
+    context_fill(context_add_memory(*p->dptr, 1, p->bytesize, MEMORY_MANAGED, ""), NULL);
+}
+
+/* Under capture the memory is the graph's, and does not exist until that is launched. */
+static void add_in_stream(CUdeviceptr address, size_t bytes, CUstream stream) {
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    if (open_captures)
+        driver.cuStreamIsCapturing(stream, &status);
+    if (status == CU_STREAM_CAPTURE_STATUS_NONE)
+        context_fill(context_add_memory(address, 1, bytes, MEMORY_DEVICE, ""), stream);
+}
+
+static void allocated_in_stream(const DriverCall *call) {
+    const cuMemAllocAsync_params *p = call->parameters;
+    add_in_stream(*p->dptr, p->bytesize, call_stream(call, p->hStream));
+}
+
+static void allocated_from_pool(const DriverCall *call) {
+    const cuMemAllocFromPoolAsync_params *p = call->parameters;
+    add_in_stream(*p->dptr, p->bytesize, call_stream(call, p->hStream));
+}
+
+/* A mapping cannot be read until access is granted. It is not filled, since it may hold data. */
+static void mapped(const DriverCall *call) {
+    const cuMemMap_params *p = call->parameters;
+    Region *region = context_add_memory(p->ptr, 1, p->size, MEMORY_DEVICE, "");
+    if (region)
+        region->dormant = true;
+}
+
+static void access_granted(const DriverCall *call) {
+    const cuMemSetAccess_params *p = call->parameters;
+    for (Region *region = regions; region; region = region->next)
+        if (region_overlaps(region, p->ptr, p->size))
+            region->dormant = false;
+}
+
+static bool unmapping(const DriverCall *call) {
+    const cuMemUnmap_params *p = call->parameters;
+    regions_free(p->ptr, p->size);
+    return false;
+}
+
+/* Each of these calls has the address first. */
+static bool freeing(const DriverCall *call) {
+    CUdeviceptr address = *(const CUdeviceptr *)call->parameters;
+    const Region *region = regions_find(address);
+    if (region && region->buffer.address == address)
+        regions_free(address, region_bytes(region));
+    return false;
+}
+
+/* Libraries have many __device__ variables, so one is followed only once the program uses it. */
+static void add_variable(const CUdeviceptr *address, const size_t *bytes, const char *name,
+                         MemoryKind kind) {
+    Region *region = address && bytes && !regions_find(*address)
+                         ? context_add_memory(*address, 1, *bytes, kind, name)
+                         : NULL;
+    if (region)
+        region->dormant = true;
+}
+
+static void found_in_module(const DriverCall *call) {
+    const cuModuleGetGlobal_v2_params *p = call->parameters;
+    add_variable(p->dptr, p->bytes, p->name, MEMORY_DEVICE);
+}
+
+static void found_in_library(const DriverCall *call) {
+    const cuLibraryGetGlobal_params *p = call->parameters;
+    add_variable(p->dptr, p->bytes, p->name, MEMORY_DEVICE);
+}
+
+static void found_managed(const DriverCall *call) {
+    const cuLibraryGetManaged_params *p = call->parameters;
+    add_variable(p->dptr, p->bytes, p->name, MEMORY_MANAGED);
+}
+
+const CallHandler memory_calls[] = {
+    {"cuMemAlloc_v2", NULL, allocated},
+    {"cuMemAllocPitch_v2", NULL, allocated_rows},
+    {"cuMemAllocManaged", NULL, allocated_managed},
+    {"cuMemAllocAsync", NULL, allocated_in_stream},
+    {"cuMemAllocFromPoolAsync", NULL, allocated_from_pool},
+    {"cuMemMap", NULL, mapped},
+    {"cuMemSetAccess", NULL, access_granted},
+    {"cuMemUnmap", unmapping, NULL},
+    {"cuMemFree_v2", freeing, NULL},
+    {"cuMemFreeAsync", freeing, NULL},
+    {"cuMemFreeHost", freeing, NULL},
+    {"cuMemHostUnregister", freeing, NULL},
+    {"cuIpcCloseMemHandle", freeing, NULL},
+    {"cuModuleGetGlobal_v2", NULL, found_in_module},
+    {"cuLibraryGetGlobal", NULL, found_in_library},
+    {"cuLibraryGetManaged", NULL, found_managed},
+    {0},
+};

@@ -1,0 +1,91 @@
+/* Buffered messages over a socket that is connected on first use. */
+#include "engine/record/library/link.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+static int line = -1;
+static bool broken;
+static char waiting[2 * MESSAGE_MAX_BYTES];
+static size_t waiting_bytes;
+static LinkSettings settings;
+
+__attribute__((constructor)) static void read_settings(void) {
+    char *text = getenv(VARIABLE_RECORDER);
+    if (!text)
+        return;
+    settings.fill = strtol(text, &text, 10);
+    settings.budget = strtoull(text, &text, 10);
+    snprintf(settings.socket, sizeof settings.socket, "%s", text + strspn(text, " "));
+}
+
+const LinkSettings *link_settings(void) {
+    return &settings;
+}
+
+static bool connect_line(void) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    size_t length = strlen(settings.socket);
+    memcpy(address.sun_path + 1, settings.socket, length);
+    line = length ? socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0) : -1;
+    return line >= 0 &&
+           !TEMP_FAILURE_RETRY(connect(line, (struct sockaddr *)&address,
+                                       offsetof(struct sockaddr_un, sun_path) + 1 + length));
+}
+
+void link_flush(void) {
+    broken = broken || (line < 0 && !connect_line());
+    for (size_t sent = 0; !broken && sent < waiting_bytes;) {
+        ssize_t count =
+            TEMP_FAILURE_RETRY(send(line, waiting + sent, waiting_bytes - sent, MSG_NOSIGNAL));
+        broken = count <= 0;
+        sent += (size_t)count;
+    }
+    waiting_bytes = 0;
+}
+
+static void append(const void *data, size_t bytes) {
+    if (bytes)
+        memcpy(waiting + waiting_bytes, data, bytes);
+    waiting_bytes += bytes;
+}
+
+void link_send(MessageType type, const void *first, size_t first_bytes, const void *second,
+               size_t second_bytes) {
+    MessageHead head = {type, (uint32_t)(first_bytes + second_bytes)};
+    if (waiting_bytes + sizeof head + head.bytes > sizeof waiting)
+        link_flush();
+    append(&head, sizeof head);
+    append(first, first_bytes);
+    append(second, second_bytes);
+}
+
+Verdict link_ask(void) {
+    uint8_t verdict = 0;
+    link_flush();
+    broken = broken || TEMP_FAILURE_RETRY(recv(line, &verdict, 1, 0)) != 1;
+    return broken ? VERDICT_SKIP_THE_REST : verdict;
+}
+
+void link_note(const char *format, ...) {
+    char note[512];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(note, sizeof note, format, values);
+    va_end(values);
+    link_send(MESSAGE_NOTE, note, strlen(note), NULL, 0);
+    link_flush();
+}
+
+void link_forget(void) {
+    if (line >= 0)
+        close(line);
+    line = -1;
+    waiting_bytes = 0;
+}

@@ -1,0 +1,23 @@
+/* The library's line to the recorder. Once it breaks, nothing is sent and the program runs on. */
+#pragma once
+
+#include "engine/record/protocol.h"
+
+typedef struct {
+    bool fill;
+    size_t budget;
+    char socket[64]; /* "" outside a recording */
+} LinkSettings;
+
+const LinkSettings *link_settings(void);
+
+/* A message in up to two parts. It may wait in a buffer until link_ask or link_flush. */
+void link_send(MessageType type, const void *first, size_t first_bytes, const void *second,
+               size_t second_bytes);
+void link_flush(void);
+/* Waits for the answer to the latest message. */
+Verdict link_ask(void);
+void link_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* In a forked child, which gets a line of its own when it needs one. */
+void link_forget(void);

@@ -1,0 +1,54 @@
+/* Tells the recorder of each step, and of the pages that it changed. */
+#pragma once
+
+#include "engine/record/library/regions.h"
+
+enum { READ_BYTES = 4 << 20 };
+
+/* What the CUDA part lends to the rest. */
+typedef struct {
+    /* Waits for all work. False if device memory cannot be read now; `error` says why, if a kernel
+     * has just failed. */
+    bool (*settle)(char *error, size_t size);
+    /* Whether its context has failed. */
+    bool (*lost)(const Region *region);
+    /* Up to READ_BYTES, which last until the next call. NULL if the memory is gone. */
+    const char *(*read)(const Region *region, size_t offset, size_t bytes);
+    /* Starts to follow the allocation at this address, if CUDA knows of one. */
+    Region *(*adopt)(uint64_t address, bool host_too);
+} DeviceAccess;
+
+extern const DeviceAccess *device_access; /* NULL until CUDA starts */
+
+/* One thread is in the library at a time: all else is called between these. */
+void steps_lock(void);
+void steps_unlock(void);
+/* Whether this thread holds the lock, so that a call to CUDA is the library's own. */
+bool steps_locked(void);
+
+typedef struct {
+    BeginMessage begin;
+    const char *name;
+    uint32_t sizes[RECORD_MAX_ARGUMENTS];
+    char arguments[RECORD_ARGUMENT_BYTES];
+    size_t argument_bytes;
+    uint64_t start, bytes; /* all that it can write; no bytes for anywhere */
+} Step;
+
+/* The one step under way, cleared. */
+Step *step_new(CallKind kind, const char *name);
+void step_add_argument(Step *step, const void *value, size_t bytes);
+
+/* If the step is to be recorded, these follow in order. */
+bool step_begin(const Step *step);
+/* Sends what changed before it. False, with an error, if a launch that was left out has failed. */
+bool step_catch_up(ChangesMessage *outcome);
+/* With an error, device memory is not read. */
+void step_end(const Step *step, const ChangesMessage *outcome);
+/* In place of step_end. */
+void step_cancel(void);
+
+/* A warpwalk_step, whose work has been done already. */
+void step_of_host(const char *name, double seconds);
+/* Sends a region that has just been named, unless only a step can change it. */
+void step_show_region(Region *region);

@@ -1,0 +1,86 @@
+/* What the library inside a program says to the recorder, over a socket of its own for each
+ * process.
+ *
+ *     BEGIN, answered by a Verdict            before a launch, copy or memset
+ *     CHANGES, BUFFERs and PAGEs, DONE        what happened since the step before, if anything
+ *     CHANGES, BUFFERs and PAGEs, DONE        what the step did
+ *
+ * DONE is answered once it is all in the file, so a program never gets ahead of its trace. Both
+ * ends come from one build, so none of this is a promise. */
+#pragma once
+
+#include "engine/trace/frame.h"
+
+#define VARIABLE_LIBRARY "WARPWALK_LIBRARY"
+/* "FILL BYTES SOCKET": whether to fill fresh allocations, how many bytes of buffers to follow, and
+ * the abstract name to connect to. */
+#define VARIABLE_RECORDER "WARPWALK_RECORDER"
+
+typedef enum {
+    MESSAGE_BEGIN,   /* a BeginMessage, the name with its NUL, each argument's size, their bytes */
+    MESSAGE_CHANGES, /* a ChangesMessage */
+    MESSAGE_BUFFER,  /* a BufferMessage */
+    MESSAGE_PAGE,    /* a PageMessage, and the page unless it is all one byte */
+    MESSAGE_DONE,
+    MESSAGE_CANCEL, /* the step that began did not happen */
+    MESSAGE_FREE,   /* a buffer's key */
+    MESSAGE_NOTE,   /* a sentence on what cannot be seen */
+    MESSAGE_DEVICE, /* the name of a card in use */
+} MessageType;
+
+enum {
+    MESSAGE_MAX_BYTES = 1 << 17,
+    RECORD_NAME_BYTES = 96,
+    RECORD_MAX_SYMBOL = 1 << 15,
+    RECORD_MAX_ARGUMENTS = 1024,
+    RECORD_ARGUMENT_BYTES = 1 << 15, /* CUDA allows a kernel 32,764 */
+    RECORD_MAX_PAGE_BYTES = 1 << 16,
+};
+
+typedef struct {
+    uint32_t type, bytes;
+} MessageHead;
+
+/* The arguments of a copy are to, from and bytes, and a memset's are to, value and bytes. */
+typedef enum { CALL_KERNEL, CALL_GRAPH, CALL_HOST, CALL_COPY, CALL_MEMSET } CallKind;
+
+typedef struct {
+    CallKind kind;
+    Shape shape;
+    uint32_t shared_bytes;
+    int device, stream;
+    uint32_t argument_count;
+    bool unseen; /* it must be left out */
+} BeginMessage;
+
+typedef enum { VERDICT_RECORD, VERDICT_SKIP, VERDICT_SKIP_THE_REST } Verdict;
+
+typedef enum { CHANGED_BY_HOST, CHANGED_IN_GAP, CHANGED_BY_STEP } ChangeCause;
+
+typedef struct {
+    ChangeCause cause;
+    double seconds;
+    char error[256]; /* of a launch that failed */
+} ChangesMessage;
+
+/* A key that is known already gives that buffer a name. */
+typedef struct {
+    uint32_t key, page_bytes;
+    uint64_t address, rows, columns;
+    ElementType type; /* ELEMENT_U8 if `unnamed` */
+    int device;       /* -1 for host memory */
+    bool unnamed, marked;
+    char name[RECORD_NAME_BYTES];
+} BufferMessage;
+
+typedef struct {
+    uint32_t key;
+    int fill; /* the byte that fills it, or -1 */
+    uint64_t page;
+} PageMessage;
+
+/* Apart from element_size, since the library links none of the engine. */
+static inline size_t buffer_message_bytes(const BufferMessage *buffer) {
+    static const uint8_t sizes[ELEMENT_TYPE_COUNT] = {1, 1, 2, 2, 4, 4, 8, 8, 4, 8, 2, 2};
+    return buffer->rows * buffer->columns * sizes[buffer->type];
+}

@@ -1,0 +1,187 @@
+/* Listens for the program's processes, and serves them in turn. */
+#include "engine/record/recording.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "engine/device.h"
+#include "engine/files.h"
+#include "engine/record/child.h"
+#include "engine/record/client.h"
+
+enum { MAX_CLIENTS = 256, TITLE_BYTES = 4096 };
+enum { POLL_WAKE, POLL_CHILD, POLL_LISTENER, POLL_CLIENTS };
+
+struct Recording {
+    RecordSetup setup;
+    Sequence sequence;
+    Child child;
+    int status; /* the child's, once it has been reaped */
+    int listener;
+    Client *clients[MAX_CLIENTS];
+    int client_count;
+};
+
+/* The system picks an abstract name, which leaves nothing behind if this process is killed. */
+static bool listen_for_library(Recording *recording, char *settings, size_t size,
+                               Failure *failure) {
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    socklen_t length = sizeof address - 1;
+    recording->listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (recording->listener < 0 ||
+        bind(recording->listener, (struct sockaddr *)&address, sizeof address.sun_family) ||
+        listen(recording->listener, SOMAXCONN) ||
+        getsockname(recording->listener, (struct sockaddr *)&address, &length))
+        return fail(failure, STATUS_SYSTEM, "cannot open a socket: %s", strerror(errno));
+    const RecordSetup *setup = &recording->setup;
+    snprintf(settings, size, "%d %zu %s", !setup->no_fill,
+             setup->memory ? setup->memory : device_free_host_memory() / 4, address.sun_path + 1);
+    return true;
+}
+
+static void join_words(char *const *words, char *title) {
+    size_t length = 0;
+    for (; *words && length < TITLE_BYTES; words++)
+        length += (size_t)snprintf(title + length, TITLE_BYTES - length, "%s%s", length ? " " : "",
+                                   *words);
+}
+
+static bool create_file(const char *path, OutputFile *file, Failure *failure) {
+    return files_create(path, file, failure) &&
+           (file->temporary ||
+            fail(failure, STATUS_INPUT, "%s: a trace can only be saved to an ordinary file", path));
+}
+
+Recording *recording_start(const RecordSetup *setup, Failure *failure) {
+    Recording *recording = calloc(1, sizeof *recording);
+    if (!recording) {
+        failure_set(failure, STATUS_SYSTEM, "out of memory");
+        return NULL;
+    }
+    recording->setup = *setup;
+    recording->listener = -1;
+    char settings[160], title[TITLE_BYTES] = "";
+    OutputFile file = {0};
+    join_words(setup->words, title);
+    bool started = sequence_prepare(&recording->sequence, &recording->setup, failure) &&
+                   (!setup->path || create_file(setup->path, &file, failure)) &&
+                   listen_for_library(recording, settings, sizeof settings, failure) &&
+                   child_start(&recording->child,
+                               &(ChildSetup){setup->words, settings, setup->output}, failure) &&
+                   (!setup->path || files_commit(&file, failure)) &&
+                   sequence_open(&recording->sequence, title, failure);
+    files_abandon(&file);
+    if (started)
+        return recording;
+    recording_close(recording);
+    return NULL;
+}
+
+/* Anyone on the machine can reach an abstract name, so only the user's own processes are let in. */
+static void admit(Recording *recording) {
+    struct ucred peer;
+    socklen_t length = sizeof peer;
+    int socket = accept4(recording->listener, NULL, NULL, SOCK_CLOEXEC);
+    if (socket < 0)
+        return;
+    bool own =
+        !getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &length) && peer.uid == geteuid();
+    Client *client = own && recording->client_count < MAX_CLIENTS ? client_create(socket) : NULL;
+    if (client) {
+        recording->clients[recording->client_count++] = client;
+        return;
+    }
+    close(socket);
+    sequence_note(&recording->sequence, own ? "Some processes were left out: too many ran at once."
+                                            : "A process of another user was left out.");
+}
+
+static void serve(Recording *recording, const struct pollfd *polled) {
+    int kept = 0;
+    for (int i = 0; i < recording->client_count; i++) {
+        Client *client = recording->clients[i];
+        if (!polled[i].revents || client_serve(client, &recording->sequence)) {
+            recording->clients[kept++] = client;
+        } else {
+            client_end(client, &recording->sequence);
+            client_free(client);
+        }
+    }
+    recording->client_count = kept;
+}
+
+static Client *unfinished_launch(const Recording *recording) {
+    for (int i = 0; i < recording->client_count; i++)
+        if (recording->clients[i]->running && !recording->clients[i]->stalled)
+            return recording->clients[i];
+    return NULL;
+}
+
+/* False if the caller is to be told something other than a new frame. */
+static bool wait_once(Recording *recording, int wake) {
+    struct pollfd polled[POLL_CLIENTS + MAX_CLIENTS];
+    Child *child = &recording->child;
+    const int own[POLL_CLIENTS] = {wake, child->pid ? child->ended : -1, recording->listener};
+    int count = POLL_CLIENTS + recording->client_count;
+    for (int i = 0; i < count; i++)
+        polled[i] = (struct pollfd){
+            .fd = i < POLL_CLIENTS ? own[i] : recording->clients[i - POLL_CLIENTS]->socket,
+            .events = POLLIN};
+    Client *launching = unfinished_launch(recording);
+    bool over = !child->pid && !recording->client_count;
+    int ready = poll(polled, (nfds_t)count,
+                     over        ? 0
+                     : launching ? RECORD_STALL_SECONDS * 1000
+                                 : -1);
+    if (ready == 0 && over) {
+        sequence_finish(&recording->sequence, recording->status);
+    } else if (ready == 0 && launching) {
+        launching->stalled = true;
+        recording->sequence.state.stalled = launching->begun.signature.name;
+    } else if (ready > 0) {
+        serve(recording, polled + POLL_CLIENTS);
+        if (polled[POLL_LISTENER].revents)
+            admit(recording);
+        if (polled[POLL_CHILD].revents)
+            recording->status = child_reap(child);
+    }
+    return ready && !polled[POLL_WAKE].revents;
+}
+
+const RecordState *recording_advance(Recording *recording, int wake) {
+    RecordState *state = &recording->sequence.state;
+    int64_t frames = state->frames;
+    state->stalled = NULL;
+    while (!state->ended && state->frames == frames && wait_once(recording, wake))
+        continue;
+    return state;
+}
+
+void recording_close(Recording *recording) {
+    if (!recording)
+        return;
+    if (recording->child.pid) {
+        child_kill(&recording->child);
+        child_reap(&recording->child);
+    }
+    while (recording->client_count)
+        client_free(recording->clients[--recording->client_count]);
+    if (recording->listener >= 0)
+        close(recording->listener);
+    sequence_free(&recording->sequence);
+    free(recording);
+}
+
+struct sqlite3 *recording_database(const Recording *recording) {
+    return store_database(recording->sequence.store);
+}
+
+pid_t recording_process(const Recording *recording) {
+    return recording->child.pid;
+}

@@ -1,0 +1,61 @@
+/* Runs a program with the recording library in it, and writes what that reports to a trace.
+ *
+ * The program waits at each launch for an answer, so it gets on only during recording_advance. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "engine/failure.h"
+
+typedef struct {
+    int64_t first, last; /* from 1, and both included; 0 leaves that end open */
+} LaunchRange;
+
+/* Zero is every default. What it points to must outlive the recording. */
+typedef struct {
+    char *const *words;      /* the program and its arguments, ending in NULL */
+    const char *path;        /* NULL for a nameless temporary trace */
+    const char *kernel_name; /* an extended regular expression */
+    LaunchRange launches;
+    int last;
+    size_t max_size;
+    size_t
+        memory; /* the most bytes of buffers that a process follows; 0: a quarter of what is free */
+    bool no_fill;
+    int output; /* see ChildSetup */
+} RecordSetup;
+
+typedef struct {
+    int64_t frames;   /* that are stored and will not change, frame 0 included */
+    int64_t launches; /* that the program has made */
+    int64_t recorded; /* of those */
+    int edition;      /* rises when a buffer in those frames gets another name or type */
+    int64_t fault;    /* the step of the first, or 0 */
+    char fault_text[400];
+    char device[96];
+    bool gpu;
+    const char *notes;   /* a sentence a line */
+    const char *stalled; /* a kernel that has just passed RECORD_STALL_SECONDS, or NULL */
+
+    bool ended;
+    int status;      /* the program's, as a shell gives it */
+    Failure failure; /* why the trace lacks the rest, if a disk failed */
+} RecordState;
+
+enum { RECORD_STALL_SECONDS = 10 };
+
+typedef struct Recording Recording;
+
+/* A file at the path is replaced only once the program has started. */
+Recording *recording_start(const RecordSetup *setup, Failure *failure);
+/* Returns when there is another frame, a stall or the end, or once `wake` is readable, if that is a
+ * descriptor. The state lasts as long as the recording. */
+const RecordState *recording_advance(Recording *recording, int wake);
+/* Kills the program if it is running. Harmless on NULL. */
+void recording_close(Recording *recording);
+
+struct sqlite3 *recording_database(const Recording *recording);
+/* 0 once it has ended. It is safe in a signal handler. */
+pid_t recording_process(const Recording *recording);

@@ -1,0 +1,233 @@
+/* Numbers steps and launches, applies the filters, and keeps the notes. */
+#include "engine/record/sequence.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#define NOT_GROWING STEP_LAUNCH
+
+static const char graph_note[] =
+    "A CUDA graph is one launch: the work inside it is not told apart.";
+
+bool sequence_prepare(Sequence *sequence, const RecordSetup *setup, Failure *failure) {
+    sequence->setup = setup;
+    sequence->state = (RecordState){.frames = 1, .device = "CPU", .notes = sequence->notes};
+    if (setup->max_size && setup->max_size < STORE_LEAST_SIZE)
+        return fail(failure, STATUS_INPUT, "--max-size must be at least %dK",
+                    STORE_LEAST_SIZE >> 10);
+    if (!setup->kernel_name)
+        return true;
+    char cause[128];
+    int error = regcomp(&sequence->pattern, setup->kernel_name, REG_EXTENDED | REG_NOSUB);
+    if ((sequence->has_pattern = !error))
+        return true;
+    regerror(error, &sequence->pattern, cause, sizeof cause);
+    return fail(failure, STATUS_INPUT, "--kernel-name takes a regular expression, not '%s': %s",
+                setup->kernel_name, cause);
+}
+
+bool sequence_open(Sequence *sequence, const char *title, Failure *failure) {
+    const RecordSetup *setup = sequence->setup;
+    sequence->buffers.store = sequence->store =
+        store_create(&(StoreSetup){setup->path, title, setup->max_size, setup->last}, failure);
+    return sequence->store;
+}
+
+void sequence_free(Sequence *sequence) {
+    if (sequence->has_pattern)
+        regfree(&sequence->pattern);
+    store_close(sequence->store);
+    free(sequence->buffers.items);
+}
+
+static bool stopped(const Sequence *sequence) {
+    return store_failure(sequence->store)->status != STATUS_OK;
+}
+
+static bool is_launch(const Begun *begun) {
+    return begun->begin.kind < CALL_COPY;
+}
+
+static void leave_out(Sequence *sequence, const Begun *begun) {
+    Gap *gap = &sequence->gap;
+    if (is_launch(begun) && !gap->first_launch)
+        gap->first_launch = sequence->state.launches + 1;
+    sequence->state.launches += is_launch(begun);
+    gap->others += !is_launch(begun);
+    gap->unwritten = true;
+}
+
+static bool matches(const Sequence *sequence, const char *name) {
+    return !regexec(&sequence->pattern, name, 0, NULL, 0);
+}
+
+Verdict sequence_outlook(const Sequence *sequence) {
+    int64_t last = sequence->setup->launches.last;
+    return stopped(sequence) || (last && sequence->state.launches >= last) ? VERDICT_SKIP_THE_REST
+                                                                           : VERDICT_SKIP;
+}
+
+/* A copy or memset is kept with the launch that follows it. */
+Verdict sequence_judge(Sequence *sequence, const Begun *begun) {
+    const Signature *signature = &begun->signature;
+    bool named = !sequence->has_pattern ||
+                 (is_launch(begun) &&
+                  (matches(sequence, signature->full) || matches(sequence, signature->bare)));
+    if (named && !begun->begin.unseen && sequence_outlook(sequence) == VERDICT_SKIP &&
+        sequence->state.launches + 1 >= sequence->setup->launches.first)
+        return VERDICT_RECORD;
+    leave_out(sequence, begun);
+    return sequence_outlook(sequence);
+}
+
+static void start_step(Sequence *sequence, Frame step) {
+    bool again = step.kind != NOT_GROWING && step.kind == sequence->growing;
+    step.number = sequence->stored + !again;
+    sequence->step = step;
+    store_begin(sequence->store, &step);
+}
+
+static bool commit_step(Sequence *sequence) {
+    const Frame *step = &sequence->step;
+    RecordState *state = &sequence->state;
+    if (!store_commit(sequence->store))
+        return false;
+    sequence->stored = step->number;
+    sequence->growing =
+        step->kind == STEP_HOST || step->kind == STEP_GAP ? step->kind : NOT_GROWING;
+    sequence->gap.unwritten = false;
+    if (step->kind != STEP_GAP)
+        sequence->gap = (Gap){0};
+    state->launches = step->launch_number;
+    state->recorded += step->kind == STEP_LAUNCH || step->kind == STEP_FAULT;
+    state->frames = step->number + (sequence->growing == NOT_GROWING);
+    state->edition = sequence->buffers.edition;
+    return true;
+}
+
+/* "launches 3 to 7, and 2 copies or memsets" */
+static void start_gap(Sequence *sequence, const char *remark) {
+    const Gap *gap = &sequence->gap;
+    char launches[64] = "", others[64] = "", note[256];
+    if (gap->first_launch)
+        store_name_launches(launches, sizeof launches, gap->first_launch, sequence->state.launches);
+    if (gap->others)
+        snprintf(others, sizeof others, "%s%" PRId64 " %s", *launches ? ", and " : "", gap->others,
+                 gap->others == 1 ? "copy or memset" : "copies or memsets");
+    snprintf(note, sizeof note, "%s%s%s", launches, others, remark);
+    start_step(sequence, (Frame){.kind = STEP_GAP,
+                                 .launch_number = sequence->state.launches,
+                                 .launch.kernel = STORE_GAP_NAME,
+                                 .call = {.note = note, .device = -1}});
+}
+
+static void start_call(Sequence *sequence, const ChangesMessage *changes, const Begun *begun,
+                       int process) {
+    const BeginMessage *begin = &begun->begin;
+    if (begin->kind == CALL_GRAPH)
+        sequence_note(sequence, graph_note);
+    if (sequence->gap.unwritten) {
+        start_gap(sequence, "");
+        commit_step(sequence);
+    }
+    bool faulted = *changes->error;
+    RecordState *state = &sequence->state;
+    start_step(sequence,
+               (Frame){.kind = faulted                    ? STEP_FAULT
+                               : is_launch(begun)         ? STEP_LAUNCH
+                               : begin->kind == CALL_COPY ? STEP_COPY
+                                                          : STEP_MEMSET,
+                       .launch_number = state->launches + (faulted || is_launch(begun)),
+                       .launch = {.kernel = begun->signature.name, .shape = begin->shape},
+                       .call = {.signature = begun->signature.text,
+                                .note = begin->kind == CALL_GRAPH && !faulted ? graph_note
+                                                                              : changes->error,
+                                .shared_bytes = begin->shared_bytes,
+                                .device = begin->device,
+                                .stream = begin->stream,
+                                .process = process},
+                       .seconds = changes->seconds});
+    if (faulted && !state->fault && !stopped(sequence)) {
+        state->fault = sequence->step.number;
+        snprintf(state->fault_text, sizeof state->fault_text,
+                 "launch %" PRId64 " (%.100s) failed: %s", sequence->step.launch_number,
+                 begun->signature.name, changes->error);
+    }
+}
+
+void sequence_begin(Sequence *sequence, const ChangesMessage *changes, const Begun *begun,
+                    int process) {
+    const Gap *gap = &sequence->gap;
+    if (changes->cause == CHANGED_BY_STEP)
+        start_call(sequence, changes, begun, process);
+    else if (gap->first_launch || gap->others)
+        start_gap(sequence, "");
+    else if (changes->cause == CHANGED_IN_GAP) /* another process has had a step since */
+        start_gap(sequence, "the changes of an earlier gap");
+    else
+        start_step(sequence, (Frame){.kind = STEP_HOST,
+                                     .launch_number = sequence->state.launches,
+                                     .launch.kernel = "host",
+                                     .call = {.device = -1, .process = process}});
+}
+
+void sequence_commit(Sequence *sequence, const Begun *begun, int process) {
+    StepKind kind = sequence->step.kind;
+    bool called = kind != STEP_HOST && kind != STEP_GAP;
+    if (called)
+        arguments_store(begun, &sequence->buffers, process);
+    buffers_sweep(&sequence->buffers);
+    if (!commit_step(sequence) && called)
+        leave_out(sequence, begun);
+}
+
+void sequence_note(Sequence *sequence, const char *note) {
+    static const char more[] = "There were more notes than these.";
+    size_t length = strlen(sequence->notes);
+    if (length + strlen(note) + sizeof more + 2 > NOTES_BYTES)
+        note = more;
+    if (strstr(sequence->notes, note))
+        return;
+    snprintf(sequence->notes + length, NOTES_BYTES - length, "%s%s", length ? "\n" : "", note);
+    store_set(sequence->store, "notes", sequence->notes);
+}
+
+void sequence_use_device(Sequence *sequence, const char *name) {
+    RecordState *state = &sequence->state;
+    if (state->gpu && strstr(state->device, name))
+        return;
+    size_t length = state->gpu ? strlen(state->device) : 0;
+    snprintf(state->device + length, sizeof state->device - length, "%s%s", length ? ", " : "",
+             name);
+    state->gpu = true;
+    store_set(sequence->store, "device", state->device);
+    store_set_number(sequence->store, "gpu", 1);
+}
+
+void sequence_finish(Sequence *sequence, int status) {
+    RecordState *state = &sequence->state;
+    Failure failure = *store_failure(sequence->store);
+    store_try_again(sequence->store);
+    if (sequence->gap.unwritten) {
+        start_gap(sequence, "; the changes are not known");
+        commit_step(sequence);
+    }
+    if (failure.status)
+        sequence_note(sequence, failure.status == STATUS_NEGATIVE
+                                    ? "The trace reached --max-size, and the rest was left out."
+                                    : "The trace could not be written, and the rest was left out.");
+    state->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+    store_set_number(sequence->store, "status", state->status);
+    store_set_number(sequence->store, "complete", 1);
+    if (failure.status != STATUS_SYSTEM)
+        failure = *store_failure(sequence->store);
+    if (failure.status == STATUS_SYSTEM)
+        state->failure = failure;
+    if (sequence->setup->last && state->recorded > sequence->setup->last)
+        state->recorded = sequence->setup->last;
+    state->frames = sequence->stored + 1;
+    state->ended = true;
+}

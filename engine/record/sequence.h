@@ -1,0 +1,54 @@
+/* Puts the steps of all of a program's processes in one order: which are kept, how they are
+ * numbered, and the gaps that stand for the others. */
+#pragma once
+
+#include <regex.h>
+
+#include "engine/record/arguments.h"
+#include "engine/record/recording.h"
+
+enum { NOTES_BYTES = 4096 };
+
+typedef struct {
+    int64_t first_launch; /* 0 if it holds none */
+    int64_t others;       /* copies and memsets */
+    bool unwritten;       /* it has grown since it was stored */
+} Gap;
+
+typedef struct {
+    const RecordSetup *setup;
+    regex_t pattern;
+    bool has_pattern;
+    Store *store;
+    Buffers buffers;
+    RecordState state;
+    int64_t stored; /* the latest step in the file */
+    StepKind
+        growing; /* STEP_HOST or STEP_GAP if that step takes further changes, else STEP_LAUNCH */
+    Gap gap;
+    int processes;
+    Frame step; /* being written */
+    char notes[NOTES_BYTES];
+} Sequence;
+
+/* Fills a zeroed one, all but its store. Call sequence_free even if it fails. */
+bool sequence_prepare(Sequence *sequence, const RecordSetup *setup, Failure *failure);
+bool sequence_open(Sequence *sequence, const char *title, Failure *failure);
+void sequence_free(Sequence *sequence);
+
+/* A step that is not to be recorded is counted into a gap. */
+Verdict sequence_judge(Sequence *sequence, const Begun *begun);
+/* What to answer between steps. */
+Verdict sequence_outlook(const Sequence *sequence);
+
+/* Starts the step that takes these changes. `begun` is used for CHANGED_BY_STEP. */
+void sequence_begin(Sequence *sequence, const ChangesMessage *changes, const Begun *begun,
+                    int process);
+/* If the step cannot be stored, it is left out, and so is all that follows. */
+void sequence_commit(Sequence *sequence, const Begun *begun, int process);
+
+/* Each sentence is kept once. */
+void sequence_note(Sequence *sequence, const char *note);
+void sequence_use_device(Sequence *sequence, const char *name);
+/* With the program's status, as from waitpid. */
+void sequence_finish(Sequence *sequence, int status);

@@ -1,0 +1,174 @@
+/* `record`: saves a program's run, or several to see whether they vary. */
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "engine/diff/diff.h"
+#include "engine/files.h"
+#include "tui/canvas/text.h"
+#include "tui/cli/commands.h"
+#include "tui/cli/print.h"
+#include "tui/commands/diff.h"
+
+static const int passed_on[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP};
+enum { PASSED_ON = sizeof passed_on / sizeof *passed_on };
+
+static const Recording *_Atomic running;
+static volatile sig_atomic_t interruption;
+
+/* The program decides what a signal means, and the trace is closed when it ends. One from the
+ * terminal has reached it already. */
+static void pass_on(int number, siginfo_t *information, void *context) {
+    (void)context;
+    pid_t program = recording_process(running); // NOLINT(bugprone-signal-handler)
+    interruption = number;
+    if (!program) { /* only what it left behind is still running */
+        signal(number, SIG_DFL);
+        raise(number);
+    } else if (information->si_code != SI_KERNEL || number == SIGHUP) {
+        kill(program, number);
+    }
+}
+
+static const RecordState *run_to_end(Recording *recording) {
+    struct sigaction before[PASSED_ON];
+    const RecordState *state;
+    running = recording;
+    for (int i = 0; i < PASSED_ON; i++)
+        sigaction(passed_on[i],
+                  &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART},
+                  &before[i]);
+    while (!(state = recording_advance(recording, -1))->ended)
+        if (state->stalled)
+            print_warning("%s has run for %d s. Launches run one at a time while recording, so one "
+                          "that waits for another never ends; --launches can leave those out.",
+                          state->stalled, RECORD_STALL_SECONDS);
+    for (int i = 0; i < PASSED_ON; i++)
+        sigaction(passed_on[i], &before[i], NULL);
+    return state;
+}
+
+static void report(const RecordState *state, const char *path) {
+    for (const char *note = state->notes; *note; note += *note == '\n') {
+        int length = (int)strcspn(note, "\n");
+        print_warning("%.*s", length, note);
+        note += length;
+    }
+    if (state->fault)
+        print_failure("%s", state->fault_text);
+    if (!state->launches) {
+        print_warning("the program made no CUDA launch, and never called warpwalk_step");
+        return;
+    }
+    struct stat file = {0};
+    stat(path, &file);
+    print_failure("recorded %s%s%s launch%s on %s to %s (%.1f MB)",
+                  state->recorded < state->launches ? text_count(state->recorded).text : "",
+                  state->recorded < state->launches ? " of " : "", text_count(state->launches).text,
+                  state->launches == 1 ? "" : "es", state->device, path,
+                  (double)file.st_size / 1e6);
+}
+
+/* Gives the program's exit status. */
+static bool record_once(const RecordSetup *setup, bool reported, int *status, Failure *failure) {
+    Recording *recording = recording_start(setup, failure);
+    if (!recording)
+        return false;
+    const RecordState *state = run_to_end(recording);
+    Failure lost = state->failure;
+    *status = state->status;
+    if (reported)
+        report(state, setup->path);
+    recording_close(recording);
+    return !lost.status || fail(failure, *status ? *status : STATUS_SYSTEM, "%s", lost.message);
+}
+
+static bool exit_with(int status, Failure *failure) {
+    return !status || fail(failure, (Status)status, "%s", "");
+}
+
+typedef struct {
+    char *path; /* of the run that differs soonest */
+    Difference difference;
+    int run, differing;
+} Variation;
+
+static bool compare_run(const Options *options, RecordSetup setup, int run, Variation *variation,
+                        Failure *failure) {
+    OutputFile file;
+    Difference difference;
+    int status;
+    if (!files_create(variation->path, &file, failure))
+        return false;
+    setup.path = file.temporary ? file.temporary : file.path;
+    bool ok = record_once(&setup, false, &status, failure) &&
+              diff_files(options->output, setup.path,
+                         &(DiffOptions){.tolerance = options->tolerance}, &difference, failure);
+    if (ok && difference.kind && !interruption &&
+        (!variation->differing++ || difference.launch < variation->difference.launch)) {
+        variation->difference = difference;
+        variation->run = run;
+        ok = files_commit(&file, failure);
+    }
+    files_abandon(&file);
+    return ok;
+}
+
+static void report_variation(const Options *options, const Variation *variation) {
+    char other[32];
+    snprintf(other, sizeof other, "run %d", variation->run);
+    if (options->json)
+        difference_json(&variation->difference);
+    else if (variation->differing)
+        difference_print(&variation->difference, "run 1", other, stdout);
+    else
+        printf("All %d runs are the same.\n", options->repeat);
+    fflush(stdout);
+    if (variation->differing)
+        print_remark("%d of %d further runs differed from the first. To see %s beside it: warpwalk "
+                     "replay %s %s",
+                     variation->differing, options->repeat - 1, other, options->output,
+                     variation->path);
+}
+
+static bool repeat(const Options *options, const RecordSetup *setup, Failure *failure) {
+    off_t input_at = lseek(STDIN_FILENO, 0, SEEK_CUR);
+    int status, stem = (int)strlen(setup->path) - 4 * files_has_extension(setup->path, ".wwt");
+    Variation variation = {0};
+    if (asprintf(&variation.path, "%.*s.other.wwt", stem, setup->path) < 0)
+        return fail(failure, STATUS_SYSTEM, "out of memory");
+    bool ok = record_once(setup, true, &status, failure);
+    for (int run = 2; ok && !interruption && run <= options->repeat; run++) {
+        lseek(STDIN_FILENO, input_at, SEEK_SET);
+        ok = compare_run(options, *setup, run, &variation, failure);
+    }
+    if (ok && !interruption)
+        report_variation(options, &variation);
+    if (ok && variation.differing && input_at < 0 && !isatty(STDIN_FILENO))
+        print_warning("a pipe can be read only once: if the program reads its standard input, give "
+                      "it a file");
+    free(variation.path);
+    return ok && exit_with(interruption                ? 128 + interruption
+                           : variation.differing       ? STATUS_NEGATIVE
+                           : status == STATUS_NEGATIVE ? STATUS_INPUT
+                                                       : status,
+                           failure);
+}
+
+bool command_record(const Options *options, Failure *failure) {
+    RecordSetup setup = options->record;
+    setup.path = options->output;
+    setup.memory = options->memory;
+    int status;
+    if (!setup.path)
+        return fail(failure, STATUS_INPUT, "record needs -o RUN.wwt, before the program");
+    if (options->repeat)
+        return repeat(options, &setup, failure);
+    if (options->given & (FLAG(ATOL) | FLAG(RTOL) | FLAG(JSON)))
+        return fail(failure, STATUS_INPUT, "--atol, --rtol and --json apply only with --repeat");
+    return record_once(&setup, true, &status, failure) && exit_with(status, failure);
+}
