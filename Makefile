@@ -39,6 +39,9 @@ RECORDER := $(wildcard engine/record/library/*.c $(if $(filter 1,$(CUDA)),engine
 BENCHES := $(wildcard tests/bench/*.c)
 PROGRAMS := $(patsubst tests/%,$(BUILD)/%,$(basename $(wildcard tests/programs/*.c \
                 $(if $(filter 1,$(CUDA)),tests/programs/*.cu))))
+PROGRAMS += $(patsubst tests/%.c,$(BUILD)/%,$(wildcard tests/programs/planted/*.c)) \
+            $(foreach source,$(if $(filter 1,$(CUDA)),$(wildcard tests/programs/planted/*.cu)), \
+                $(source:tests/%.cu=$(BUILD)/%) $(source:tests/%.cu=$(BUILD)/%_fixed))
 SUPPORT := $(call objects,$(call find,tests/support,*.c))
 SUITES  := $(call objects,$(call find,tests,test_*.c) tests/main.c)
 
@@ -119,10 +122,13 @@ $(BUILD)/include/warpwalk.h: engine/record/warpwalk.h
 
 # Programs for the tests and benchmarks to record, built as their users would build them.
 $(BUILD)/programs/%: tests/programs/%.c $(BUILD)/include/warpwalk.h
-	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra -Werror -I$(BUILD)/include -o $@ $< -pthread
+	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra -Werror -I$(BUILD)/include -o $@ $< -pthread -lm
+build_cu = @mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) -std=c++17 -arch=compute_$(firstword $(CUDA_ARCHS)) \
+    -I$(BUILD)/include $(LDFLAGS) $(PROGRAM_FLAGS) -o $@ $<
 $(BUILD)/programs/%: tests/programs/%.cu $(BUILD)/include/warpwalk.h
-	@mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) -std=c++17 -arch=compute_$(firstword $(CUDA_ARCHS)) \
-	    -I$(BUILD)/include $(LDFLAGS) $(PROGRAM_FLAGS) -o $@ $<
+	$(build_cu)
+$(BUILD)/programs/%_fixed: tests/programs/%.cu $(BUILD)/include/warpwalk.h
+	$(build_cu) -DFIXED
 $(BUILD)/programs/thrust: PROGRAM_FLAGS = --default-stream per-thread
 
 compile_c = @mkdir -p $(@D); echo '  CC   $<'; $(CC) $(C_OPTIONS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
