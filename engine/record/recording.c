@@ -24,6 +24,7 @@ struct Recording {
     Child child;
     int status; /* the child's, once it has been reaped */
     int listener;
+    char title[TITLE_BYTES];
     Client *clients[MAX_CLIENTS];
     int client_count;
 };
@@ -66,16 +67,16 @@ Recording *recording_start(const RecordSetup *setup, Failure *failure) {
     }
     recording->setup = *setup;
     recording->listener = -1;
-    char settings[160], title[TITLE_BYTES] = "";
+    char settings[160];
     OutputFile file = {0};
-    join_words(setup->words, title);
+    join_words(setup->words, recording->title);
     bool started = sequence_prepare(&recording->sequence, &recording->setup, failure) &&
                    (!setup->path || create_file(setup->path, &file, failure)) &&
                    listen_for_library(recording, settings, sizeof settings, failure) &&
                    child_start(&recording->child,
                                &(ChildSetup){setup->words, settings, setup->output}, failure) &&
                    (!setup->path || files_commit(&file, failure)) &&
-                   sequence_open(&recording->sequence, title, failure);
+                   sequence_open(&recording->sequence, recording->title, failure);
     files_abandon(&file);
     if (started)
         return recording;
@@ -180,6 +181,10 @@ void recording_close(Recording *recording) {
 
 struct sqlite3 *recording_database(const Recording *recording) {
     return store_database(recording->sequence.store);
+}
+
+const char *recording_title(const Recording *recording) {
+    return recording->title;
 }
 
 pid_t recording_process(const Recording *recording) {

@@ -57,5 +57,6 @@ const RecordState *recording_advance(Recording *recording, int wake);
 void recording_close(Recording *recording);
 
 struct sqlite3 *recording_database(const Recording *recording);
+const char *recording_title(const Recording *recording); /* the command line */
 /* 0 once it has ended. It is safe in a signal handler. */
 pid_t recording_process(const Recording *recording);

@@ -281,6 +281,25 @@ static bool open_database(TraceReader *reader, const char *path, Failure *failur
            fail(failure, STATUS_INPUT, "%s: %s", reader->label, sqlite3_errmsg(reader->database));
 }
 
+/* A recorder that was killed in the middle of a step leaves a journal, with which a connection that
+ * may write takes that step back. */
+static bool make_readable(const TraceReader *reader, Failure *failure) {
+    const char *first_read = "PRAGMA schema_version";
+    sqlite3 *writable = NULL;
+    if (sqlite3_exec(reader->database, first_read, NULL, NULL, NULL) == SQLITE_BUSY)
+        return fail(failure, STATUS_INPUT, "%s: this trace is still being written", reader->label);
+    if (sqlite3_extended_errcode(reader->database) != SQLITE_READONLY_ROLLBACK)
+        return true;
+    bool mended = database_open(sqlite3_db_filename(reader->database, "main"),
+                                SQLITE_OPEN_READWRITE, &writable) &&
+                  sqlite3_exec(writable, first_read, NULL, NULL, NULL) == SQLITE_OK;
+    sqlite3_close(writable);
+    return mended || fail(failure, STATUS_INPUT,
+                          "%s: its last step was cut off: copy it and its -journal file to where "
+                          "they can be written, and open it there",
+                          reader->label);
+}
+
 static bool check_format(const TraceReader *reader, Failure *failure) {
     int64_t application = 0, version = 0;
     sqlite3 *database = reader->database;
@@ -307,6 +326,15 @@ static const char *run_text(TraceReader *reader, const char *name) {
     return text;
 }
 
+static const char *load_notes(TraceReader *reader) {
+    char text[8192];
+    const char *notes = run_text(reader, "notes");
+    if (!is_program(reader) || !strcmp(run_text(reader, "complete"), "1"))
+        return *notes ? notes : NULL;
+    snprintf(text, sizeof text, "The recording was cut short.%s%s", *notes ? "\n" : "", notes);
+    return arena_text(&reader->info->arena, text);
+}
+
 static bool load_run(TraceReader *reader, Failure *failure) {
     TraceInfo *info = &reader->info->trace;
     info->algorithm = run_text(reader, "algorithm");
@@ -317,10 +345,9 @@ static bool load_run(TraceReader *reader, Failure *failure) {
     info->source = run_text(reader, "source");
     if (!*info->algorithm)
         return damaged(reader, "it names no algorithm", failure);
-    const char *notes = run_text(reader, "notes");
-    info->notes = *notes ? notes : NULL;
     reader->algorithm = strcmp(info->algorithm, ALGORITHM_PROGRAM) ? algorithm_find(info->algorithm)
                                                                    : &algorithm_program;
+    info->notes = load_notes(reader);
     return reader->algorithm ||
            fail(failure, STATUS_INPUT,
                 "%s: this trace is of an algorithm that this warpwalk does not know",
@@ -437,7 +464,8 @@ int64_t reader_find_kernel(const TraceReader *reader, int64_t from, bool forward
 
 bool reader_open(TraceReader *reader, const char *path, Rounds *rounds, Failure *failure) {
     snprintf(reader->label, sizeof reader->label, "%s", path);
-    return open_database(reader, path, failure) && check_format(reader, failure) &&
+    return open_database(reader, path, failure) && make_readable(reader, failure) &&
+           check_format(reader, failure) &&
            ((reader->info = info_create()) || out_of_memory(reader, failure)) &&
            load_run(reader, failure) && load_properties(reader, failure) &&
            load_constants(reader, failure) &&

@@ -28,6 +28,7 @@ static Timeline *create(size_t memory, Failure *failure) {
     *timeline = (Timeline){.lock = PTHREAD_MUTEX_INITIALIZER,
                            .sought = PTHREAD_COND_INITIALIZER,
                            .descriptor = descriptor,
+                           .nudge = -1,
                            .history.budget = memory ? memory : default_budget(),
                            .total = TIMELINE_UNKNOWN,
                            .round_count = TIMELINE_UNKNOWN};
@@ -41,12 +42,18 @@ static Timeline *start_worker(Timeline *timeline, Failure *failure) {
     return NULL;
 }
 
+static void wake_worker(Timeline *timeline) {
+    pthread_cond_signal(&timeline->sought);
+    if (timeline->nudge >= 0)
+        eventfd_write(timeline->nudge, 1);
+}
+
 static void stop_worker(Timeline *timeline) {
     if (!timeline->working)
         return;
     pthread_mutex_lock(&timeline->lock);
     timeline->closing = true;
-    pthread_cond_signal(&timeline->sought);
+    wake_worker(timeline);
     pthread_mutex_unlock(&timeline->lock);
     pthread_join(timeline->thread, NULL);
     timeline->working = false;
@@ -76,6 +83,20 @@ Timeline *timeline_open(const char *path, size_t memory, Failure *failure) {
     return start_worker(timeline, failure);
 }
 
+Timeline *timeline_watch(const RecordSetup *setup, size_t memory, Failure *failure) {
+    Timeline *timeline = create(memory, failure);
+    if (!timeline)
+        return NULL;
+    timeline->record = *setup;
+    timeline->program = true;
+    timeline->nudge = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (timeline->nudge >= 0)
+        return start_worker(timeline, failure);
+    failure_set(failure, STATUS_SYSTEM, "cannot start a run: %s", strerror(errno));
+    timeline_close(timeline);
+    return NULL;
+}
+
 void timeline_close(Timeline *timeline) {
     if (!timeline)
         return;
@@ -84,11 +105,14 @@ void timeline_close(Timeline *timeline) {
     snapshot_release(timeline->shown[1]);
     history_free(&timeline->history);
     rounds_free(&timeline->rounds);
-    if (timeline->spill)
-        timeline->reader.database = NULL; /* it is the writer's */
+    if (timeline->spill || timeline->recording)
+        timeline->reader.database = NULL; /* it is theirs */
+    recording_close(timeline->recording);
     writer_close(timeline->spill);
     reader_close(&timeline->reader);
     close(timeline->descriptor);
+    if (timeline->nudge >= 0)
+        close(timeline->nudge);
     free(timeline);
 }
 
@@ -103,7 +127,7 @@ static void aim(Timeline *timeline, int64_t number) {
     timeline->target = number;
     timeline->seeking_round = timeline->halted = false;
     timeline->failure = (Failure){0};
-    pthread_cond_signal(&timeline->sought);
+    wake_worker(timeline);
 }
 
 /* Where a step counts from: on the way to an end that is not known, from as far as it has got. */
@@ -165,6 +189,12 @@ TimelineState timeline_poll(Timeline *timeline) {
     bool ready = worker_ready(timeline);
     if (ready)
         show_target(timeline);
+    if (timeline->news.device) {
+        TraceInfo *info = &timeline->reader.info->trace;
+        info->device = timeline->news.device;
+        info->gpu = timeline->news.gpu;
+        info->notes = timeline->news.notes;
+    }
     TimelineState state = {.frame = timeline->shown[0] ? &timeline->frame : NULL,
                            .busy = !ready && !timeline->halted,
                            .reached = timeline->reached,

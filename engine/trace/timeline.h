@@ -5,6 +5,7 @@
  * of these are called from one thread. */
 #pragma once
 
+#include "engine/record/recording.h"
 #include "engine/trace/reader.h"
 
 typedef struct Timeline Timeline;
@@ -18,6 +19,8 @@ enum { TIMELINE_UNKNOWN = -1 };
 Timeline *timeline_start(const Job *job, size_t memory, Failure *failure);
 /* Opens a trace file, heading for frame 0. A foreign, damaged or newer one is STATUS_INPUT. */
 Timeline *timeline_open(const char *path, size_t memory, Failure *failure);
+/* Starts a program, and holds it one step past the viewer. Closing kills it. */
+Timeline *timeline_watch(const RecordSetup *setup, size_t memory, Failure *failure);
 /* Stops the worker and frees every frame. Harmless on NULL. */
 void timeline_close(Timeline *timeline);
 

@@ -119,7 +119,7 @@ static bool worth_keeping(const Timeline *timeline, const RunStep *step) {
            !history_find(&timeline->history, step->number);
 }
 
-static void set_total(Timeline *timeline, int64_t launches, int rounds) {
+void worker_set_total(Timeline *timeline, int64_t launches, int rounds) {
     bool news = timeline->total != launches;
     timeline->total = launches;
     timeline->round_count = rounds;
@@ -131,19 +131,23 @@ static void set_total(Timeline *timeline, int64_t launches, int rounds) {
         wake_viewer(timeline);
 }
 
+void worker_show_progress(Timeline *timeline) {
+    if (!worker_ready(timeline) && omp_get_wtime() - timeline->woken_at > PROGRESS_SECONDS)
+        wake_viewer(timeline);
+}
+
 static bool note_step(Timeline *timeline, const RunStep *step) {
     if (!timeline->reader.info)
         timeline->reader.info = info_retain(step->info);
     if (timeline->total == TIMELINE_UNKNOWN && step->expected_launches >= 0)
-        set_total(timeline, step->expected_launches, step->expected_rounds);
+        worker_set_total(timeline, step->expected_launches, step->expected_rounds);
     timeline->reached = step->number;
     if (timeline->seeking_round && step->number == timeline->target) {
         timeline->seeking_round =
             step->round <= timeline->rounds.latest && step->number != timeline->total;
         timeline->target += timeline->seeking_round;
     }
-    if (!worker_ready(timeline) && omp_get_wtime() - timeline->woken_at > PROGRESS_SECONDS)
-        wake_viewer(timeline);
+    worker_show_progress(timeline);
     return rounds_note(&timeline->rounds, step->number, step->round) ||
            fail(&timeline->run_failure, STATUS_SYSTEM, "out of memory");
 }
@@ -206,16 +210,25 @@ static void run_job(Timeline *timeline) {
                  (!timeline->spill || writer_commit(timeline->spill, failure));
     pthread_mutex_lock(&timeline->lock);
     if (ended)
-        set_total(timeline, timeline->reached, timeline->rounds.latest);
+        worker_set_total(timeline, timeline->reached, timeline->rounds.latest);
     else if (!timeline->interrupted)
         halt(timeline, failure);
+}
+
+static void run_program(Timeline *timeline) {
+    Failure failure = {0};
+    if (!((timeline->recording || live_start(timeline, &failure)) &&
+          live_advance(timeline, &failure)))
+        halt(timeline, &failure);
 }
 
 void *worker_main(void *context) {
     Timeline *timeline = context;
     pthread_mutex_lock(&timeline->lock);
     for (int64_t number; (number = wait_for_work(timeline)) != NO_FRAME;) {
-        if (!timeline->reader.database)
+        if (timeline->record.words && number >= timeline->rounds.frames)
+            run_program(timeline);
+        else if (!timeline->reader.database)
             run_job(timeline);
         else if (number < timeline->rounds.frames)
             load_frame(timeline, number);

@@ -12,6 +12,7 @@ struct Timeline {
     pthread_mutex_t lock;
     pthread_cond_t sought;
     int descriptor;
+    int nudge; /* an eventfd that ends the worker's wait for a program, or -1 */
     atomic_bool closing;
 
     /* Under the lock. */
@@ -25,6 +26,7 @@ struct Timeline {
     bool seeking_round;      /* the target moves on until a launch opens a round */
     bool halted;             /* by a failure, until the next seek */
     Failure failure;
+    TraceInfo news;     /* a running program's device and notes, for the next poll */
     Snapshot *shown[2]; /* the viewer's frame and the one before */
 
     /* The viewer's own. */
@@ -39,6 +41,9 @@ struct Timeline {
     bool interrupted;    /* the run under way was told to stop */
     Failure run_failure; /* of the latest run */
     double woken_at;
+    RecordSetup record; /* zero unless it is a running program */
+    Recording *recording;
+    int edition; /* of the recording, as the frames in the history have it */
 };
 
 /* The thread. Its context is the timeline. */
@@ -46,3 +51,10 @@ void *worker_main(void *context);
 
 /* Under the lock: whether the target and the frame before it can be shown. */
 bool worker_ready(const Timeline *timeline);
+void worker_set_total(Timeline *timeline, int64_t launches, int rounds);
+/* Wakes a viewer that is waiting, now and then. */
+void worker_show_progress(Timeline *timeline);
+
+/* Under the lock, which the second lets go of while it waits for the program's next step. */
+bool live_start(Timeline *timeline, Failure *failure);
+bool live_advance(Timeline *timeline, Failure *failure);

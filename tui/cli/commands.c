@@ -9,7 +9,6 @@
 #define POSITION (FLAG(SIZE) | FLAG(MOVES) | FLAG(GAME))
 #define LIMITS (FLAG(DEPTH) | FLAG(TIME))
 #define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
-#define FILTERS (FLAG(KERNEL_NAME) | FLAG(LAUNCHES) | FLAG(MAX_SIZE) | FLAG(NO_FILL))
 #define WATCH                                                                                      \
     (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(REVERSE) | \
      FLAG(GPUS) | FLAG(ROWS) | FLAG(TYPE))
@@ -18,8 +17,11 @@ const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
-     command_watch, 1, 2, .flags = WATCH | LIMITS | FLAG(AT) | FLAG(CHECK) | FLAG(BUG),
-     .plain_kernels = true},
+     command_watch, 1, 2,
+     .flags = WATCH | LIMITS | FLAG(AT) | FLAG(CHECK) | FLAG(BUG) | RECORD_FLAGS,
+     .plain_kernels = true,
+     .details = "warpwalk watch -- PROGRAM ARGS... steps your own program, and holds it at each\n"
+                "launch. What it prints is shown when you quit."},
     {"replay", "RUN.wwt [OTHER.wwt]", "step through a saved run, or two side by side",
      command_replay, 1, 2, .flags = SCREEN | FLAG(ATOL) | FLAG(RTOL)},
     {"play", "[GAME]", "play Othello", command_play, 0, 1,
@@ -43,7 +45,7 @@ const Command commands[] = {
                 "0, positive numbers, inf, nan."},
 
     {"record", "-- PROGRAM ARGS...", "save every launch of your own program", command_record, 1, 1,
-     .flags = FILTERS | FLAG(OUTPUT) | FLAG(LAST) | FLAG(REPEAT) | FLAG(MEMORY) | FLAG(ATOL) |
+     .flags = RECORD_FLAGS | FLAG(OUTPUT) | FLAG(LAST) | FLAG(REPEAT) | FLAG(MEMORY) | FLAG(ATOL) |
               FLAG(RTOL) | FLAG(JSON),
      .details = "Flags go before the program: warpwalk record -o run.wwt -- ./program args\n"
                 "A CUDA program needs no change. With warpwalk.h it can name its buffers, and a\n"

@@ -18,6 +18,9 @@ typedef struct Command {
     const char *details; /* more for COMMAND --help, in lines of at most 80 columns; or NULL */
 } Command;
 
+/* Those that record shares with watch -- PROGRAM. */
+#define RECORD_FLAGS (FLAG(KERNEL_NAME) | FLAG(LAUNCHES) | FLAG(MAX_SIZE) | FLAG(NO_FILL))
+
 /* The first has no name, and a row of zeros ends them. */
 extern const Command commands[];
 

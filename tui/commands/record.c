@@ -66,11 +66,11 @@ static void report(const RecordState *state, const char *path) {
     }
     struct stat file = {0};
     stat(path, &file);
-    print_failure("recorded %s%s%s launch%s on %s to %s (%.1f MB)",
+    print_failure("recorded %s%s%s launch%s on %s to %s (%s)",
                   state->recorded < state->launches ? text_count(state->recorded).text : "",
                   state->recorded < state->launches ? " of " : "", text_count(state->launches).text,
                   state->launches == 1 ? "" : "es", state->device, path,
-                  (double)file.st_size / 1e6);
+                  memory_text((double)file.st_size).text);
 }
 
 /* Gives the program's exit status. */

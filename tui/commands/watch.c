@@ -1,14 +1,21 @@
 /* The commands that open the viewer: watch and replay. */
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "tui/cli/commands.h"
+#include "tui/cli/flags.h"
 #include "tui/cli/suggest.h"
 #include "tui/compare/compare.h"
 
 static bool unknown_algorithm(const char *name, Failure *failure) {
     char names[128] = "";
     const Algorithm *algorithm;
+    if (strchr(name, '/'))
+        return fail(failure, STATUS_INPUT, "to watch a program, put -- before it: watch -- %s",
+                    name);
     for (int i = 0; (algorithm = algorithm_at(i)); i++)
         snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s",
                  !i                    ? ""
@@ -19,7 +26,37 @@ static bool unknown_algorithm(const char *name, Failure *failure) {
                 suggest_algorithm(name).text);
 }
 
+static bool refuse_flags(FlagSet stray, const char *what, Failure *failure) {
+    return !stray || fail(failure, STATUS_INPUT, "%s %s watch -- PROGRAM",
+                          flags[__builtin_ctzll(stray)].name, what);
+}
+
+/* What the program prints is kept until the screen has gone. */
+static bool watch_program(const Options *options, Failure *failure) {
+    const FlagSet own =
+        RECORD_FLAGS | FLAG(TRACE) | FLAG(MEMORY) | FLAG(ASCII) | FLAG(NO_MOUSE) | FLAG(THEME);
+    if (!refuse_flags(options->given & ~own, "does not apply to", failure))
+        return false;
+    FILE *output = tmpfile();
+    if (!output)
+        return fail(failure, STATUS_SYSTEM, "cannot make a temporary file: %s", strerror(errno));
+    Options watching = *options;
+    watching.record.output = fileno(output);
+    fcntl(fileno(output), F_SETFD, FD_CLOEXEC);
+    bool done = viewer_run(&watching, NULL, options->arguments[0], failure);
+    char piece[BUFSIZ];
+    ssize_t size;
+    for (off_t at = 0; (size = pread(fileno(output), piece, sizeof piece, at)) > 0; at += size)
+        fwrite(piece, 1, (size_t)size, stdout);
+    fclose(output);
+    return done;
+}
+
 bool command_watch(const Options *options, Failure *failure) {
+    if (options->record.words)
+        return watch_program(options, failure);
+    if (!refuse_flags(options->given & RECORD_FLAGS, "applies only to record and", failure))
+        return false;
     const Algorithm *algorithm = algorithm_find(options->arguments[0]);
     if (!algorithm)
         return unknown_algorithm(options->arguments[0], failure);

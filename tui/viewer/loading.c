@@ -26,7 +26,9 @@ static void draw(void *state, Canvas canvas) {
         return;
     snprintf(text, sizeof text, "%s%.160s",
              stage == SESSION_READING    ? "Reading "
-             : stage == SESSION_STARTING ? "Starting the device"
+             : stage == SESSION_STARTING ? loading->session->options.record.words
+                                               ? "Waiting for the program's first step"
+                                               : "Starting the device"
                                          : "Laying out the picture",
              stage == SESSION_READING ? files_label(loading->session->name) : "");
     Canvas line = canvas_centered(canvas, text_width(canvas, text) + 2, 1);

@@ -40,7 +40,10 @@ static bool read_input(Session *session) {
 
 static void open_run(Session *session) {
     size_t memory = session->options.memory;
-    if (!session->job.algorithm) {
+    if (session->options.record.words) {
+        session->stage = SESSION_STARTING;
+        session->timeline = timeline_watch(&session->options.record, memory, &session->failure);
+    } else if (!session->job.algorithm) {
         session->timeline = timeline_open(session->name, memory, &session->failure);
     } else if (read_input(session) && !session->let_go) {
         session->stage = SESSION_STARTING;

@@ -33,7 +33,7 @@ typedef struct Session {
 } Session;
 
 /* Runs `algorithm` on the input `name`, or on its usual sample if that is NULL. Without an
- * algorithm, `name` is a trace file. */
+ * algorithm, `name` is a trace file, or the program of `options->record`. */
 Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
                        Failure *failure);
 

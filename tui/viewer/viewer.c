@@ -366,7 +366,7 @@ bool viewer_run(const Options *options, const Algorithm *algorithm, const char *
 
 bool viewer_run_with(ViewerShow *show_runs, const Options *options, const Algorithm *algorithm,
                      const char *name, Failure *failure) {
-    const char *trace = algorithm ? options->trace : NULL;
+    const char *trace = algorithm || options->record.words ? options->trace : NULL;
     if (!check_request(name, trace, failure) ||
         !terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
         return false;
