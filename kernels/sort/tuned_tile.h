@@ -16,8 +16,8 @@ ALWAYS_INLINE void SIZED(recode)(const SortData *data, Key *to, const Key *from,
 /* Between the values and the tile, where wires that do not exist hold the greatest key. */
 ALWAYS_INLINE void SIZED(move)(const SortData *data, const SortTrip *trip, uint32_t start,
                                Key *keys, bool back) {
-    int stretch = 1 << least(trip->low, data->rounds);
-    for (int at = 0; at < 1 << trip->tile; at += stretch) {
+    int stretch = 1 << least(trip->low, data->rounds), at = 0;
+    do {
         SortPlace place = sort_place(data, start + sort_tile_offset(trip, at));
         int count =
             place.column < place.length ? least((int)(place.length - place.column), stretch) : 0;
@@ -25,7 +25,7 @@ ALWAYS_INLINE void SIZED(move)(const SortData *data, const SortTrip *trip, uint3
         SIZED(recode)(data, back ? values : keys + at, back ? keys + at : values, count, back);
         for (int i = count; !back && i < stretch; i++)
             keys[at + i] = (Key)((Bits)-1 >> 1);
-    }
+    } while ((at += stretch) < 1 << trip->tile);
 }
 
 /* Keys are always sorted upwards, and those of a contrary run are held inverted. This inverts the

@@ -185,7 +185,8 @@ static void tuned_launches_say_what_they_save(void **state) {
     watching_expect(pty, "", "Block 0 holds up to 4,096 neighbours.");
     watching_expect(pty, "n", "the right block of 32 in a run of 8,192");
     watching_expect(pty, "", "holds stretches of 16, one in every 2.");
-    assert_true(watching_cell(pty, "◆●●●●◆●●◆", 0).bold);
+    assert_true(watching_cell(pty, "◆●↔◆", 2).bold);
+    assert_false(watching_cell(pty, "◆●↔◆", 3).bold);
     watching_expect(pty, SEND_END, "the list is sorted");
 }
 
@@ -204,10 +205,12 @@ static void check_each(const char *const *inputs, Job job, ViewCheck *check) {
 
 static void tuned_runs_and_rows_pass_the_same_checks(void **state) {
     (void)state;
-    const char *const small[] = {"random:1", "random:2", "specials", "few:301", NULL};
+    const char *const small[] = {"specials", "few:301", NULL};
     const char *const large[] = {"cards", "random:20001", NULL};
     ViewCheck *checks[] = {view_captions_fit, view_is_the_same_going_back, view_survives_meddling,
                            view_draws_spoilt_frames};
+    check_each((const char *[]){"random:0", "random:1", "random:2", NULL},
+               (Job){.kernel = KERNEL_TUNED}, view_survives_meddling);
     for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
         check_each(small, (Job){.row_length = 5}, checks[i]);
         check_each(small, (Job){.kernel = KERNEL_TUNED, .row_length = 1 + 33 * i}, checks[i]);

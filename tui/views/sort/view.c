@@ -129,7 +129,7 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
                             wires ? bars_width(canvas, &picture.frame)
                                   : canvas.width - sort_passes_width(canvas, &picture.frame));
     canvas_cut_left(&panes.main, 1);
-    canvas_cut_right(&panes.main, !panes.side.width);
+    canvas_cut_right(&panes.main, !panes.side.width || !wires);
     if (panes.main.width)
         draw_bars(view, panes.main, &picture);
     view->screen.network = panes.side.width && wires;
