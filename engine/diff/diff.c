@@ -110,30 +110,38 @@ static void compare(Comparison *comparison, const Frame *const frames[SIDES]) {
     } else if (gap_end) {
         difference->left_out += gap_end - comparison->launch;
         comparison->launch = gap_end;
+        comparison->leaping = true;
     } else {
         compare_launch(comparison, frames, launch);
     }
 }
 
+/* Heads for the next launch step by step, which is what a timeline reads ahead for. */
+static TimelineState approach(Comparison *comparison, int side) {
+    Timeline *timeline = comparison->timelines[side];
+    int64_t *target = &comparison->targets[side], launch = comparison->launch + 1;
+    if (!comparison->seeking) {
+        *target = comparison->leaping ? timeline_find_launch(timeline, launch) : *target;
+        timeline_seek(timeline, *target);
+    }
+    for (;; timeline_seek(timeline, ++*target)) {
+        TimelineState state = timeline_poll(timeline);
+        if (state.busy || state.failure.status || state.frame->launch_number >= launch ||
+            state.frame->number < *target)
+            return state;
+    }
+}
+
 /* Compares the next launch, if both its frames are ready. */
 static bool advance(Comparison *comparison, Failure *failure) {
-    const Frame *frames[SIDES];
-    bool busy = false;
-    for (int side = 0; side < SIDES; side++) {
-        Timeline *timeline = comparison->timelines[side];
-        if (!comparison->seeking)
-            timeline_seek(timeline, timeline_find_launch(timeline, comparison->launch + 1));
-        TimelineState state = timeline_poll(timeline);
-        if (state.failure.status) {
-            comparison->seeking = false;
-            return fail(failure, state.failure.status, "%s", state.failure.message);
-        }
-        frames[side] = state.frame;
-        busy |= state.busy;
-    }
-    comparison->seeking = busy;
-    if (!busy)
-        compare(comparison, frames);
+    TimelineState states[SIDES] = {approach(comparison, 0), approach(comparison, 1)};
+    const Failure *cause = &states[!states[0].failure.status].failure;
+    comparison->leaping = false;
+    comparison->seeking = !cause->status && (states[0].busy || states[1].busy);
+    if (cause->status)
+        return fail(failure, cause->status, "%s", cause->message);
+    if (!comparison->seeking)
+        compare(comparison, (const Frame *[]){states[0].frame, states[1].frame});
     return true;
 }
 

@@ -18,8 +18,8 @@ typedef struct {
     bool seeking;   /* for the next launch; clear it after moving the timelines elsewhere */
 
     /* Private. */
-    int64_t steps[SIDES];
-    bool paired, has_buffers;
+    int64_t steps[SIDES], targets[SIDES]; /* last compared, and sought */
+    bool leaping, paired, has_buffers;
 } Comparison;
 
 /* Goes on until the runs agree up to `launch`, or it is over, or about `seconds` have passed. If it
