@@ -18,7 +18,8 @@ const Command commands[] = {
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
      command_watch, 1, 2,
-     .flags = WATCH | LIMITS | FLAG(AT) | FLAG(CHECK) | FLAG(BUG) | RECORD_FLAGS,
+     .flags = WATCH | LIMITS | FLAG(AT) | FLAG(CHECK) | FLAG(ATOL) | FLAG(RTOL) | FLAG(BUG) |
+              RECORD_FLAGS,
      .plain_kernels = true,
      .details = "warpwalk watch -- PROGRAM ARGS... steps your own program, and holds it at each\n"
                 "launch. What it prints is shown when you quit."},
@@ -56,7 +57,8 @@ const Command commands[] = {
      .details = "Buffers are matched by name, or else by the order of allocation. --buffer\n"
                 "compares only that one. The exit status is 1 if the runs differ."},
     {"export", "RUN.wwt", "write a run as text, SVG, an asciicast or an array", command_export, 1,
-     1, .flags = FLAG(OUTPUT) | FLAG(STEP) | FLAG(BUFFER) | FLAG(SCREEN) | FLAG(ASCII),
+     1,
+     .flags = FLAG(OUTPUT) | FLAG(STEP) | FLAG(BUFFER) | FLAG(SCREEN) | FLAG(ASCII) | FLAG(THEME),
      .details = "-o OUT.txt or OUT.svg is the screen after one launch, and OUT.cast plays the\n"
                 "run up to it; --buffer shows a buffer in place of the picture. OUT.npy is one\n"
                 "buffer, for NumPy."},

@@ -64,6 +64,8 @@ bool command_watch(const Options *options, Failure *failure) {
         return fail(failure, STATUS_INPUT, "--gpus applies only to apsp");
     const Bug *bug = bug_numbered(options->bug);
     const char *input = options->arguments[1] || !bug ? options->arguments[1] : bug->input;
+    if (!options->check && (options->given & (FLAG(ATOL) | FLAG(RTOL))))
+        return fail(failure, STATUS_INPUT, "a tolerance needs --check");
     if (!options->check)
         return viewer_run(options, algorithm, input, failure);
     if (!algorithm->repeatable)

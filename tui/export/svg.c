@@ -4,8 +4,9 @@
 
 #include "tui/canvas/text.h"
 
-/* A cell, in pixels. Monospaced letters are 0.6 of their size wide. */
-enum { WIDTH = 9, HEIGHT = 18, FONT_SIZE = 15, BASELINE = 14 };
+/* A cell, in pixels. */
+enum { WIDTH = 9, HEIGHT = 18, BASELINE = 14 };
+#define FONT_SIZE (WIDTH / 0.602) /* monospaced letters are that much of their size wide */
 
 static uint32_t ink_of(const Cell *cell, bool background) {
     bool reverse = cell->style.attributes & STYLE_REVERSE;
@@ -63,7 +64,9 @@ static bool keeps_step(uint32_t glyph) {
 static bool continues(const Cell *first, const Cell *cell) {
     bool blank = cell->glyph == ' ' &&
                  !((cell->style.attributes | first->style.attributes) & STYLE_UNDERLINE);
-    return !cell->glyph || (keeps_step(cell[-1].glyph) &&
+    bool after_gap =
+        cell->glyph != ' ' && cell - first > 1 && cell[-1].glyph == ' ' && cell[-2].glyph == ' ';
+    return !cell->glyph || (keeps_step(cell[-1].glyph) && !after_gap &&
                             (blank || (ink_of(cell, false) == ink_of(first, false) &&
                                        cell->style.attributes == first->style.attributes)));
 }
@@ -92,7 +95,7 @@ void svg_write(FILE *stream, const Surface *surface) {
     fprintf(stream,
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\""
             " viewBox=\"0 0 %d %d\" font-family=\"'DejaVu Sans Mono', Menlo, 'Liberation Mono',"
-            " 'Courier New', monospace\" font-size=\"%d\" shape-rendering=\"crispEdges\">\n",
+            " 'Courier New', monospace\" font-size=\"%.2f\" shape-rendering=\"crispEdges\">\n",
             width * WIDTH, height * HEIGHT, width * WIDTH, height * HEIGHT, FONT_SIZE);
     write_box(stream, 0, 0, width, height, color_rgb(COLOR_BACKGROUND));
     for (int y = 0; y < height; y++) {
