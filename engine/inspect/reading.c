@@ -122,7 +122,7 @@ static Readings *create(const char *owner, const json_t *texts) {
 
 Readings *readings_load(const TraceInfo *info) {
     char owner[sizeof((Readings *)0)->owner];
-    if (strcmp(info->algorithm, ALGORITHM_PROGRAM) != 0)
+    if (!trace_is_program(info))
         snprintf(owner, sizeof owner, "%s %s", info->algorithm, info->title);
     else
         snprintf(owner, sizeof owner, "%s", info->title);

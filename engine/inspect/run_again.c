@@ -82,6 +82,7 @@ bool errand_run_again(Errand *errand, const Job *job) {
                       .kernel = job->kernel,
                       .title = job->title,
                       .stop = &errand->stop,
+                      .bug = job->bug,
                       .watcher = &(RunWatcher){on_step, &rerun}};
     bool ok = (device_open(job->device, &device, &failure) &&
                job->algorithm->run(&setup, job, &failure)) ||

@@ -153,6 +153,10 @@ size_t buffer_count_changes(const Buffer *buffer, const Buffer *before) {
                              element_size(buffer->type));
 }
 
+bool trace_is_program(const TraceInfo *info) {
+    return !strcmp(info->algorithm, ALGORITHM_PROGRAM);
+}
+
 static const Buffer *find_buffer(const Buffer *buffers, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++)
         if (!strcmp(buffers[i].name, name))

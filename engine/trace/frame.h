@@ -134,6 +134,8 @@ typedef struct {
     const Graph *graph;
 } TraceInfo;
 
+bool trace_is_program(const TraceInfo *info);
+
 typedef struct Frame {
     const TraceInfo *info; /* the same pointer in every frame of a timeline */
     int64_t number;        /* of the step, from 1; frame 0 is the state before the first */

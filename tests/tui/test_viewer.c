@@ -1,4 +1,4 @@
-/* The viewer, driven through a terminal: moving about a run, raw buffers, traces and errors. */
+/* The viewer, driven through a terminal: moving about a run, buffers, traces and errors. */
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -100,19 +100,19 @@ static void the_scrubber_takes_clicks(void **state) {
     pty_wait(pty, "launch 8 of");
 }
 
-static void opens_a_buffer_raw(void **state) {
+static void opens_a_buffer(void **state) {
     (void)state;
     int x, y;
     const char *path = program_file("raw.txt", "30\n10\n20\n40\n");
     Pty *pty = opened(PTY(80, 24, "watch", "sort", path, "--type", "i32", ON_CPU));
-    pty_ask(pty, "bvalues\r", "values · i32 · 1 × 4");
+    pty_ask(pty, "bvalues\r", "values · i32 · 4");
     pty_wait(pty, "values[0] = 30");
     pty_ask(pty, SEND_END, "launch 3 of 3");
     pty_wait(pty, "values[0] = 10");
-    pty_ask(pty, "/2\r", "values[2] = 30");
-    pty_ask(pty, "/4\r", "no such cell");
+    pty_ask(pty, ":2\r", "values[2] = 30");
+    pty_ask(pty, ":4\r", "no such cell");
     pty_ask(pty, "\r" SEND_HOME "n", "launch 1 of 3");
-    pty_ask(pty, "/0\r", "values[0] = 10, and was 30");
+    pty_ask(pty, ":0\r", "values[0] = 10, and was 30");
     pty_ask(pty, "c", "values[1] = 30, and was 10");
     pty_find(pty, "40", &x, &y);
     pty_click(pty, x, y);
@@ -122,9 +122,9 @@ static void opens_a_buffer_raw(void **state) {
 static void scrolls_a_matrix_to_its_cursor(void **state) {
     (void)state;
     Pty *pty = opened(PTY(80, 24, "watch", "apsp", "grid:12", ON_CPU));
-    pty_ask(pty, "bdist\r/143, 142\r" SEND_RIGHT SEND_DOWN SEND_RIGHT, "dist[143][143] = 0");
+    pty_ask(pty, "bdist\rvvv:143, 142\r" SEND_RIGHT SEND_DOWN SEND_RIGHT, "dist[143][143] = 0");
     pty_wait(pty, "│ 143 ");
-    pty_ask(pty, SEND_PAGE_UP, "dist[130][143]");
+    pty_ask(pty, SEND_PAGE_UP, "dist[131][143]");
     pty_send(pty, SEND_ESCAPE);
     pty_wait_gone(pty, "dist · i32");
 }
@@ -300,7 +300,7 @@ SUITE("tui/viewer", cmocka_unit_test(names_the_device_the_kernel_and_the_launch)
       cmocka_unit_test(a_step_back_shows_the_same_screen_again),
       cmocka_unit_test(plays_to_the_end_and_then_sleeps),
       cmocka_unit_test(sleeps_when_shrunk_in_the_middle_of_a_step),
-      cmocka_unit_test(the_scrubber_takes_clicks), cmocka_unit_test(opens_a_buffer_raw),
+      cmocka_unit_test(the_scrubber_takes_clicks), cmocka_unit_test(opens_a_buffer),
       cmocka_unit_test(scrolls_a_matrix_to_its_cursor),
       cmocka_unit_test(replays_the_trace_that_it_saved),
       cmocka_unit_test(prints_errors_after_leaving_the_screen),

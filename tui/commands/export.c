@@ -105,7 +105,9 @@ static const Surface *draw(Export *export, double now) {
     Surface *surface = export->surfaces[1];
     export->surfaces[1] = export->surfaces[0];
     export->surfaces[0] = surface;
-    viewer_draw(export->viewer, surface_canvas(surface), now);
+    do
+        viewer_draw(export->viewer, surface_canvas(surface), now);
+    while (viewer_busy(export->viewer));
     return surface;
 }
 

@@ -135,7 +135,7 @@ void bars_draw(Sheet *sheet, SheetPlace *place, Canvas canvas) {
         if (mark == CELL_CHANGED)
             canvas_fill(foot, U'━', style_plain(COLOR_CHANGED));
         else if (mark)
-            canvas_fill(foot, (uint32_t)*heat_mark_glyph(mark), style_marked(heat_mark_ink(mark)));
+            canvas_fill(foot, (uint32_t)*heat_mark_glyph(mark), heat_mark_style(mark));
         if (cursor)
             canvas_put(foot, solid / 2, 0, U'▲', style_bold(COLOR_CURSOR));
     }

@@ -13,9 +13,9 @@ static Label number_label(const Sheet *sheet, double value) {
     return label;
 }
 
-/* As many bars as fit and share the bins equally. Returns where it was drawn. */
-static Canvas draw_histogram(const Sheet *sheet, const SheetPlace *place, Canvas canvas,
-                             Canvas pointers) {
+/* As many bars as fit and share the bins equally. Returns how many. */
+static int draw_histogram(const Sheet *sheet, const SheetPlace *place, Canvas canvas,
+                          Canvas pointers) {
     const Summary *summary = &sheet->summary;
     int bars = (int)within(canvas.width, 1, SUMMARY_BINS);
     while (SUMMARY_BINS % bars)
@@ -29,18 +29,20 @@ static Canvas draw_histogram(const Sheet *sheet, const SheetPlace *place, Canvas
             between(summary->tally.least / 2, summary->tally.greatest / 2, (x + 0.5) / bars) * 2;
         Canvas bar = canvas_area(canvas, x, 0, 1, canvas.height);
         double height = (double)counts[x] / (double)tallest;
-        Style style = style_plain(color_ramp(0.2 + 0.8 * scale_level(sheet, middle)));
+        double level = sheet->scale.by_rank ? (x + 0.5) / bars : scale_level(sheet, middle);
+        Style style = style_plain(color_ramp(0.2 + 0.8 * level));
+        canvas_fill(bar, ' ', style);
         if (canvas.surface->ascii && canvas.height == 1)
             canvas_put(bar, 0, 0, U" .:+#"[(int)ceil(height * 4)], style);
         else
-            plot_bar_up(bar, height, style.foreground);
+            plot_bar_up(bar, canvas.height > 1 ? height : height * 0.75, style.foreground);
     }
     canvas_fill(canvas_area(pointers, 0, 0, bars, 1), U'─', style_plain(COLOR_BORDER));
     if (!(cells_marks(&sheet->cells, place->cursor) & CELL_NO_NUMBER)) {
         size_t bin = summary_bin(summary, buffer_value(&sheet->cells.buffer, place->cursor));
         canvas_put(pointers, (int)(bin / together), 0, U'▲', style_bold(COLOR_CURSOR));
     }
-    return canvas_area(canvas, 0, 0, bars, canvas.height);
+    return bars;
 }
 
 static Phrase progress_text(const Sheet *sheet) {
@@ -48,7 +50,7 @@ static Phrase progress_text(const Sheet *sheet) {
 }
 
 static void draw_alarm(Canvas *line, size_t count, const char *what, Ink ink) {
-    Phrase text = words("  %s %s", text_quantity((double)count).text, what);
+    Phrase text = words(" %s %s ", text_quantity((double)count).text, what);
     if (count && text_width(*line, text.text) < line->width / 2)
         text_draw(canvas_cut_right(line, text_width(*line, text.text)), 0, 0, style_plain(ink),
                   text.text);
@@ -59,24 +61,24 @@ void summary_draw_line(const Sheet *sheet, const SheetPlace *place, Canvas line)
     const Tally *tally = sheet_tally(sheet);
     Style quiet = style_plain(COLOR_MUTED), plain = style_plain(COLOR_TEXT);
     if (!tally) {
-        text_draw(line, 0, 0, quiet, progress_text(sheet).text);
+        text_print(line, 0, 0, quiet, " %s ", progress_text(sheet).text);
         return;
     }
-    Phrase high = words("max %s", number_label(sheet, tally->greatest).text);
+    Phrase high = words("%s ", number_label(sheet, tally->greatest).text);
     draw_alarm(&line, tally->nan, "NaN", COLOR_BAD);
     draw_alarm(&line, tally->infinite, "∞", COLOR_PIVOT);
     if (!tally->numbers) {
-        text_draw(line, 0, 0, quiet, tally->unwritten ? "never written" : "no finite value");
+        text_draw(line, 0, 0, quiet, tally->unwritten ? " never written " : " no finite value ");
         return;
     }
-    int x = text_draw(line, 0, 0, quiet, "min ");
-    x = text_draw(line, x, 0, plain, number_label(sheet, tally->least).text) + 1;
-    Canvas room =
-        canvas_area(line, x, 0, least(WIDEST, line.width - x - text_width(line, high.text) - 1), 1);
-    if (room.width > 3)
-        x += draw_histogram(sheet, place, room, canvas_area(line, 0, 0, 0, 0)).width;
-    x = text_draw(line, x + 1, 0, quiet, "max ");
-    text_fit(line, x, 0, line.width - x, ALIGN_LEFT, plain, high.text + 4);
+    int x = text_draw(line, 0, 0, quiet, " min ");
+    x = text_print(line, x, 0, plain, "%s ", number_label(sheet, tally->least).text);
+    int room = least(WIDEST, line.width - x - text_width(line, high.text) - 5);
+    if (room > 3)
+        x += draw_histogram(sheet, place, canvas_area(line, x, 0, room, 1),
+                            canvas_area(line, 0, 0, 0, 0));
+    x = text_draw(line, x, 0, quiet, " max ");
+    text_fit(line, x, 0, line.width - x, ALIGN_LEFT, plain, high.text);
 }
 
 static void draw_figure(Canvas *canvas, const char *name, const char *value, Ink ink) {

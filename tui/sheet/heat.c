@@ -7,7 +7,7 @@
 #include "tui/sheet/parts.h"
 #include "tui/views/panes.h"
 
-enum { CLOSEST = 2, LEAST_SHARE = 3, TICK_SPACE = 4, WARM_SHADES = 6 };
+enum { CLOSEST = 2, LEAST_SHARE = 3, ROWS_BETWEEN_TICKS = 2, COLUMNS_BETWEEN_TICKS = 8 };
 
 /* Of a changed and an unwritten cell, the one that is rarer in the buffer must show. */
 unsigned heat_mark(const Sheet *sheet, const Tally *pixel) {
@@ -19,18 +19,25 @@ unsigned heat_mark(const Sheet *sheet, const Tally *pixel) {
     return pixel->changed ? CELL_CHANGED : 0;
 }
 
+static const struct {
+    Ink ink;
+    const char *glyph;
+} looks[] = {[CELL_CHANGED] = {COLOR_CHANGED, "x"},
+             [CELL_NAN] = {COLOR_BAD, "N"},
+             [CELL_INFINITE] = {COLOR_PIVOT, "I"},
+             [CELL_UNWRITTEN] = {COLOR_SELECTION, "/"},
+             [HEAT_SAME] = {COLOR_MUTED, "="}};
+
 Ink heat_mark_ink(unsigned mark) {
-    return mark == CELL_NAN         ? COLOR_BAD
-           : mark == CELL_INFINITE  ? COLOR_PIVOT
-           : mark == CELL_UNWRITTEN ? COLOR_SELECTION
-                                    : COLOR_CHANGED;
+    return looks[mark].ink;
 }
 
 const char *heat_mark_glyph(unsigned mark) {
-    return mark == CELL_NAN         ? "N"
-           : mark == CELL_INFINITE  ? "I"
-           : mark == CELL_UNWRITTEN ? "/"
-                                    : "x";
+    return looks[mark].glyph;
+}
+
+Style heat_mark_style(unsigned mark) {
+    return mark == CELL_UNWRITTEN ? style_plain(COLOR_BORDER) : style_marked(heat_mark_ink(mark));
 }
 
 static int pixel_columns(Canvas canvas) {
@@ -73,10 +80,13 @@ static Window aim(Sheet *sheet, SheetPlace *place, int width, int height) {
                     aim_axis(&place->top, rows, place->cursor / length, down, (size_t)height)};
 }
 
-static Ink warm_ink(double level) {
-    level = round(level * (WARM_SHADES - 1)) / (WARM_SHADES - 1);
-    return level < 0.6 ? color_mix(COLOR_BACKGROUND, COLOR_CHANGED, 0.55 + level * 0.75)
-                       : color_mix(COLOR_CHANGED, COLOR_BRIGHT, (level - 0.6) * 1.5);
+/* Changed and unchanged pixels still tell their values, in shades of orange or grey. */
+static Ink pixel_ink(Canvas canvas, unsigned mark, double level) {
+    if (mark == CELL_CHANGED && panes_tinted(canvas))
+        return color_mix(COLOR_CHANGED, COLOR_BRIGHT, round(level * 2) / 4);
+    if (mark == HEAT_SAME && panes_tinted(canvas))
+        return color_mix(COLOR_BORDER, COLOR_TEXT, 0.2 + round(level * 4) / 5);
+    return mark ? heat_mark_ink(mark) : color_ramp(level);
 }
 
 static void draw_pixel(const Sheet *sheet, const SheetPlace *place, size_t x, size_t y) {
@@ -84,14 +94,14 @@ static void draw_pixel(const Sheet *sheet, const SheetPlace *place, size_t x, si
     const Tally *pixel = &sheet->pixels.tallies[y * window->across.pixels + x];
     Canvas canvas = sheet->layout.picture;
     unsigned mark = heat_mark(sheet, pixel);
-    if ((place->hide_marks && pixel->numbers) || (mark == CELL_CHANGED && !sheet->layout.warm))
+    if (sheet->layout.inverted && pixel->numbers && !(mark & CELL_NO_NUMBER))
+        mark = mark ? 0 : HEAT_SAME;
+    if (place->hide_marks && pixel->numbers)
         mark = 0;
     if (!mark && !pixel->numbers)
         return;
     double level = pixel->numbers ? scale_level(sheet, pixel->sum / (double)pixel->numbers) : 0;
-    Ink ink = !mark                                          ? color_ramp(level)
-              : mark == CELL_CHANGED && panes_tinted(canvas) ? warm_ink(level)
-                                                             : heat_mark_ink(mark);
+    Ink ink = pixel_ink(canvas, mark, level);
     uint32_t glyph = mark ? (uint32_t)*heat_mark_glyph(mark) : 0;
     if (axis_covers(window->across, x, place->cursor % window->row_length) &&
         axis_covers(window->down, y, place->cursor / window->row_length)) {
@@ -103,8 +113,7 @@ static void draw_pixel(const Sheet *sheet, const SheetPlace *place, size_t x, si
             plot_pixel(canvas, (int)x * width + part, (int)y, ink);
         else
             canvas_put(canvas, (int)x * width + part, (int)y, glyph,
-                       mark == CELL_UNWRITTEN && glyph != '@' ? style_plain(COLOR_BORDER)
-                                                              : style_marked(ink));
+                       glyph == '@' ? style_marked(ink) : heat_mark_style(mark));
 }
 
 /* The tally of the pixels in a line of character cells, along or across the picture. */
@@ -140,38 +149,39 @@ static void draw_margin(const Sheet *sheet, const SheetPlace *place, Canvas stri
     }
 }
 
+/* The round number, if any, that first comes under this pixel. They are `gap` pixels apart or more. */
+static size_t tick_at(Axis axis, size_t pixel, size_t gap) {
+    size_t step = 1;
+    while (step * axis.pixels < axis.count * gap)
+        step *= 2;
+    size_t tick = (axis_end(axis, pixel) - 1) / step * step;
+    return tick >= (pixel ? axis_end(axis, pixel - 1) : axis.first) ? tick : CELLS_NONE;
+}
+
 static void draw_numbers(const Sheet *sheet, Canvas side, Canvas head) {
     const Window *window = &sheet->pixels.window;
     size_t unit = window->row_length == sheet->cells.buffer.columns ? 1 : window->row_length;
     Style quiet = style_plain(COLOR_MUTED);
-    size_t tall = (size_t)plot_pixel_rows(side), latest = SIZE_MAX;
-    for (size_t y = 0, free = 0; y < window->down.pixels; y += tall) {
-        size_t row = axis_start(window->down, y);
-        if (row != latest && y >= free) {
-            text_print(side, 0, (int)(y / tall), quiet, "%*zu", side.width - 1, row * unit);
-            free = y + TICK_SPACE * tall;
-        }
-        latest = row;
+    int tall = plot_pixel_rows(side), wide = pixel_columns(head);
+    for (int y = 0; y < (int)window->down.pixels; y++) {
+        size_t tick = tick_at(window->down, y, ROWS_BETWEEN_TICKS * tall);
+        if (tick != CELLS_NONE)
+            text_print(side, 0, y / tall, quiet, "%*zu", side.width - 1, tick * unit);
     }
-    size_t step = 1, wide = (size_t)pixel_columns(head);
-    while (step * window->across.pixels * wide < window->across.count * 2 * TICK_SPACE)
-        step *= 2;
-    for (size_t x = 0; x < window->across.pixels; x++) {
-        size_t tick = (axis_end(window->across, x) - 1) / step * step;
-        bool opens = x ? tick >= axis_end(window->across, x - 1) : tick >= window->across.first;
-        if (opens && (int)(x * wide) + snprintf(NULL, 0, "+%zu", tick) <= head.width)
-            text_print(head, (int)(x * wide), 0, quiet, unit > 1 ? "+%zu" : "%zu", tick);
+    for (int x = 0; x < (int)window->across.pixels; x++) {
+        size_t tick = tick_at(window->across, x, COLUMNS_BETWEEN_TICKS / wide);
+        if (tick != CELLS_NONE && x * wide + snprintf(NULL, 0, "+%zu", tick) <= head.width)
+            text_print(head, x * wide, 0, quiet, unit > 1 ? "+%zu" : "%zu", tick);
     }
 }
 
-/* Where nearly all has changed, the margins say so, and the pixels keep to the values. */
 static bool is_mostly_changed(const Pixels *pixels) {
     size_t changed = 0, same = 0;
     for (size_t i = 0; i < pixels->window.across.pixels * pixels->window.down.pixels; i++) {
         changed += pixels->tallies[i].changed > 0;
         same += !pixels->tallies[i].changed && pixels->tallies[i].numbers;
     }
-    return changed > 4 && !same;
+    return changed > 2 * same;
 }
 
 void heat_draw(Sheet *sheet, SheetPlace *place, Canvas canvas) {
@@ -194,7 +204,7 @@ void heat_draw(Sheet *sheet, SheetPlace *place, Canvas canvas) {
     Layout *layout = &sheet->layout;
     layout->picture = canvas;
     layout->pixel_rows = tall;
-    layout->warm = !is_mostly_changed(&sheet->pixels);
+    layout->inverted = is_mostly_changed(&sheet->pixels);
     layout->row_length = window.row_length;
     layout->step_across = MAX(1, window.across.count / window.across.pixels);
     layout->step_down = MAX(1, window.down.count / window.down.pixels);

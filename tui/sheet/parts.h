@@ -23,7 +23,7 @@ typedef struct {
     int cell_width;
     Canvas picture; /* the pixels of a heat map or of bars; likewise */
     int pixel_rows; /* in a character cell of a heat map; 0 for bars */
-    bool warm;      /* changed pixels have colours of their own */
+    bool inverted; /* most pixels changed, so it is the others that are marked, with HEAT_SAME */
 } Layout;
 
 struct Sheet {
@@ -52,9 +52,12 @@ Style table_style(unsigned marks);
 
 void heat_draw(Sheet *sheet, SheetPlace *place, Canvas canvas);
 void bars_draw(Sheet *sheet, SheetPlace *place, Canvas canvas);
+enum { HEAT_SAME = 16 };
 /* The one mark that a pixel shows, or 0. */
 unsigned heat_mark(const Sheet *sheet, const Tally *pixel);
 Ink heat_mark_ink(unsigned mark);
+/* Where a colour cannot stand for it. */
 const char *heat_mark_glyph(unsigned mark);
+Style heat_mark_style(unsigned mark);
 
 void summary_draw_line(const Sheet *sheet, const SheetPlace *place, Canvas line);

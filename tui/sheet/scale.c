@@ -19,7 +19,8 @@ Scale scale_choose(const Sheet *sheet, bool other) {
                                  half_range / FLAT * 2;
     if (flat != other && count > 1)
         return (Scale){low, high, true};
-    double unit = pow(10, floor(log10(half_range) + log10(2))) / 2;
+    double unit = pow(10, floor(log10(half_range) + log10(2)));
+    unit /= half_range < unit ? 5 : 2;
     if (!element_is_floating(sheet->cells.buffer.type))
         unit = ceil(unit);
     Scale round = {floor(low / unit) * unit + 0, ceil(high / unit) * unit + 0, false};

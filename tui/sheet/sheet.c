@@ -1,4 +1,5 @@
 /* A sheet's state, its frame and its legend. */
+#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,7 +9,7 @@
 #include "tui/views/words.h"
 
 #define WORK_SECONDS 0.012
-enum { ALWAYS_WHOLE = 1 << 20, USUAL_CELL_WIDTH = 6, LEAST_COMPANION = 7 };
+enum { ALWAYS_WHOLE = 1 << 20, USUAL_CELL_WIDTH = 6, LEAST_COMPANION = 6 };
 
 Sheet *sheet_create(void) {
     return calloc(1, sizeof(Sheet));
@@ -51,6 +52,20 @@ const Tally *sheet_tally(const Sheet *sheet) {
     return summary_is_tallied(&sheet->summary, &sheet->cells) ? &sheet->summary.tally : NULL;
 }
 
+ElementText sheet_value_text(const Buffer *buffer, size_t index, bool exact) {
+    double value = buffer_value(buffer, index);
+    ElementText text = buffer_text(buffer, index);
+    if (buffer_unwritten(buffer, index))
+        return (ElementText){"unwritten"};
+    if (!isfinite(value))
+        return isnan(value) ? (ElementText){"NaN"}
+               : value > 0  ? (ElementText){"∞"}
+                            : (ElementText){"-∞"};
+    if (!exact && element_is_floating(buffer->type))
+        snprintf(text.text, sizeof text.text, "%s", scale_text(value).text);
+    return text;
+}
+
 CellName sheet_cell_name(const Buffer *buffer, size_t index) {
     CellName name;
     Phrase start = words_start(buffer->name, 24);
@@ -72,11 +87,12 @@ static SheetMode usual_mode(const Buffer *buffer, Canvas canvas) {
 /* The names of the modes, in the frame's top edge. */
 static void draw_modes(Canvas edge, int taken, SheetMode mode) {
     static const char *const names[] = {NULL, "table", "heat", "bars", "hex"};
-    enum { ALL_NAMES = 21 };
+    enum { ALL_NAMES = 23 };
     bool all = edge.width - taken > ALL_NAMES + 4;
-    int x = edge.width - 3 - (all ? ALL_NAMES - 1 : text_width(edge, names[mode]) + 1);
+    int x = edge.width - 3 - (all ? ALL_NAMES - 1 : text_width(edge, names[mode]) + 3);
     if (x < taken)
         return;
+    x = text_draw(edge, x, 0, style_bold(COLOR_ACCENT), " v");
     for (SheetMode each = SHEET_TABLE; each <= SHEET_HEX; each++)
         if (all || each == mode) {
             x = text_draw(edge, x, 0, style_plain(COLOR_MUTED), " ");
@@ -101,7 +117,7 @@ static void draw_table(Sheet *sheet, SheetPlace *place, Canvas canvas) {
     (buffer->rows == 1 || buffer->columns == 1 ? bars_draw : heat_draw)(sheet, &whole, spare);
     table.picture = sheet->layout.picture;
     table.pixel_rows = sheet->layout.pixel_rows;
-    table.warm = sheet->layout.warm;
+    table.inverted = sheet->layout.inverted;
     sheet->layout = table;
 }
 
@@ -122,7 +138,6 @@ void sheet_draw(Sheet *sheet, SheetPlace *place, Canvas canvas, const char *titl
         return;
     }
     draw_modes(canvas, text_width(canvas, heading) + 4, sheet->layout.mode);
-    Canvas line = canvas_inset(canvas_cut_bottom(&inside, summary && inside.height > 5), 1, 0);
     place->cursor = (size_t)within((int64_t)place->cursor, 0, (int64_t)buffer_count(buffer) - 1);
     sheet->deadline = omp_get_wtime() + WORK_SECONDS;
     if (sheet->layout.mode == SHEET_HEAT)
@@ -135,19 +150,23 @@ void sheet_draw(Sheet *sheet, SheetPlace *place, Canvas canvas, const char *titl
         pixels_forget(&sheet->pixels);
     if (!sheet->layout.picture.width && sheet->layout.mode != SHEET_TABLE)
         sheet_work(sheet, place);
-    summary_draw_line(sheet, place, line);
+    if (summary)
+        summary_draw_line(sheet, place, canvas_inset(canvas_cut_bottom(&canvas, 1), 1, 0));
 }
 
 static void add_mark(const Sheet *sheet, unsigned mark, const char *label, Caption *caption) {
     const Layout *layout = &sheet->layout;
-    const char *in_table = mark == CELL_CHANGED ? "42" : mark == CELL_UNWRITTEN ? "·" : NULL;
-    if (!layout->table.width)
-        caption_add_legend(caption, heat_mark_glyph(mark), style_marked(heat_mark_ink(mark)),
-                           label);
-    else if (in_table)
-        caption_add_legend(caption,
-                           layout->mode == SHEET_HEX && mark != CELL_CHANGED ? "cd" : in_table,
-                           table_style(mark), label);
+    bool hex = layout->mode == SHEET_HEX;
+    if (layout->table.width && mark == CELL_CHANGED)
+        caption_add_legend(caption, "42", table_style(mark), label);
+    else if (layout->table.width && mark == CELL_UNWRITTEN)
+        caption_add_legend(caption, hex ? "cd" : "·", table_style(mark), label);
+    else if (mark == CELL_CHANGED && (!layout->pixel_rows || layout->inverted))
+        caption_add_legend(caption, "━", style_plain(COLOR_CHANGED), label);
+    else if (layout->pixel_rows == 2)
+        caption_add_legend(caption, "█", style_plain(heat_mark_ink(mark)), label);
+    else if (layout->picture.width)
+        caption_add_legend(caption, heat_mark_glyph(mark), heat_mark_style(mark), label);
 }
 
 void sheet_add_legend(const Sheet *sheet, const SheetPlace *place, const char *changed,
@@ -162,6 +181,8 @@ void sheet_add_legend(const Sheet *sheet, const SheetPlace *place, const char *c
         caption_add_legend(caption, "m", style_bold(COLOR_ACCENT), "shows the marks again");
     else
         add_mark(sheet, CELL_CHANGED, changed, caption);
+    if (sheet->layout.inverted && !place->hide_marks && tally->changed < tally->numbers)
+        add_mark(sheet, HEAT_SAME, "the same", caption);
     if (tally->nan)
         add_mark(sheet, CELL_NAN, "NaN", caption);
     if (tally->infinite)

@@ -31,7 +31,7 @@ void sheet_destroy(Sheet *sheet);
 void sheet_show(Sheet *sheet, const Cells *cells, int64_t stamp);
 
 /* Draws a frame with `title`, the type and the shape, and the cells in it. With `summary`, its
- * lowest line holds the least and greatest values and a histogram. */
+ * lower edge holds the least and greatest values and a histogram. */
 void sheet_draw(Sheet *sheet, SheetPlace *place, Canvas canvas, const char *title, bool summary);
 /* The same figures and more, as a pane of SHEET_SUMMARY_ROWS. It comes after sheet_draw. */
 void sheet_draw_summary(const Sheet *sheet, const SheetPlace *place, Canvas canvas);
@@ -48,6 +48,8 @@ typedef struct {
     char text[128];
 } CellName;
 
+/* With "NaN", "∞" and "unwritten". Unless `exact`, a float has about four digits. */
+ElementText sheet_value_text(const Buffer *buffer, size_t index, bool exact);
 CellName sheet_cell_name(const Buffer *buffer, size_t index); /* "dist[3][4]" */
 
 enum {

@@ -43,13 +43,10 @@ static ElementText cell_text(const Table *table, size_t index, unsigned marks) {
                  cells_bits(buffer, index));
         return text;
     }
-    if (marks & CELL_NO_NUMBER)
-        return marks & CELL_NAN         ? (ElementText){"NaN"}
-               : marks & CELL_UNWRITTEN ? (ElementText){"·"}
-               : value > 0              ? (ElementText){"∞"}
-                                        : (ElementText){"-∞"};
-    if (table->format == EXACT || value == 0)
-        return buffer_text(buffer, index);
+    if (marks & CELL_UNWRITTEN)
+        return (ElementText){"·"};
+    if (table->format == EXACT || value == 0 || marks & CELL_NO_NUMBER)
+        return sheet_value_text(buffer, index, true);
     bool vanishes = table->format != SCIENTIFIC && fabs(value) < pow(10, -table->format) / 2;
     if (table->format == SCIENTIFIC || fabs(value) >= 1e7 || vanishes)
         snprintf(text.text, sizeof text.text, "%.*e", vanishes ? 0 : 2, value);

@@ -9,7 +9,7 @@
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 
-enum { LONG_CAPTION = 200, RAMP_CELLS = 10, LEAST_TRACK = 16 };
+enum { LONG_CAPTION = 200, RAMP_CELLS = 10, LEAST_TRACK = 16, LEAST_NAME = 26 };
 
 static Canvas cut_lines(Canvas *canvas, int rows) {
     return canvas_inset(canvas_cut_bottom(canvas, rows), 1, 0);
@@ -31,11 +31,13 @@ Chrome chrome_arrange(Canvas canvas) {
 }
 
 void chrome_draw_title(Canvas line, const TraceInfo *info, const char *subject) {
-    const Algorithm *algorithm = algorithm_find(info->algorithm);
+    const Algorithm *algorithm =
+        trace_is_program(info) ? &algorithm_program : algorithm_find(info->algorithm);
     char text[256];
     canvas_fill(line, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
     line = canvas_inset(line, 1, 0);
-    snprintf(text, sizeof text, "%.96s · %.16s", info->device, info->kernels);
+    snprintf(text, sizeof text, "%.96s%s%.16s", info->device, *info->kernels ? " · " : "",
+             info->kernels);
     int width = (int)fmin(text_width(line, text), line.width / 2.0);
     text_fit(canvas_cut_right(&line, width + 2), 2, 0, width, ALIGN_RIGHT,
              info->gpu ? style_bold(COLOR_GOOD) : style_plain(COLOR_TEXT), text);
@@ -99,37 +101,73 @@ static Label extent_text(Extent extent) {
     return label;
 }
 
-static int draw_arguments(Canvas line, int x, const NamedValue *arguments) {
+static int draw_arguments(Canvas line, int x, const Frame *frame) {
+    const NamedValue *named = frame->launch.arguments;
     Style quiet = style_plain(COLOR_MUTED);
     int count = 0;
-    for (; count < LAUNCH_MAX_ARGUMENTS && arguments[count].name; count++)
-        x = text_print(line, x, 0, quiet, "%s%.40s=%" PRId64, count ? ", " : "(",
-                       arguments[count].name, arguments[count].value);
+    for (; count < LAUNCH_MAX_ARGUMENTS && named[count].name; count++)
+        x = text_print(line, x, 0, quiet, "%s%.40s=%" PRId64, count ? ", " : "(", named[count].name,
+                       named[count].value);
+    for (size_t i = 0; i < frame->call.argument_count; i++, count++) {
+        const Argument *argument = &frame->call.arguments[i];
+        x = text_print(line, x, 0, quiet, "%s%s%s", count ? ", " : "(", argument->name,
+                       *argument->name ? "=" : "");
+        x = text_draw(line, x, 0, style_plain(argument->buffer ? COLOR_ACCENT : COLOR_TEXT),
+                      argument->text);
+    }
     return count ? text_draw(line, x, 0, quiet, ")") : x;
 }
 
-static int draw_call(Canvas line, const Frame *frame, const char *tally, bool with_arguments) {
+Ink chrome_step_ink(StepKind kind) {
+    static const Ink inks[STEP_KIND_COUNT] = {
+        [STEP_LAUNCH] = COLOR_PIVOT,  [STEP_START] = COLOR_MUTED, [STEP_COPY] = COLOR_ACTIVE,
+        [STEP_MEMSET] = COLOR_ACTIVE, [STEP_HOST] = COLOR_MUTED,  [STEP_FAULT] = COLOR_BAD,
+        [STEP_GAP] = COLOR_WARNING};
+    return inks[kind];
+}
+
+/* The name gets up to `room` cells. */
+static int draw_call(Canvas line, const Frame *frame, int room, bool with_arguments) {
     const Launch *launch = &frame->launch;
-    Style quiet = style_plain(COLOR_MUTED);
-    int x = text_draw(line, 0, 0, style_bold(COLOR_PIVOT), launch->kernel);
+    Ink ink = chrome_step_ink(frame->kind);
+    int x = (int)fmin(text_width(line, launch->kernel), room);
+    text_fit(line, 0, 0, x, ALIGN_LEFT, style_bold(ink), launch->kernel);
     if (launch->shape.grid.x)
-        x = text_print(line, x, 0, style_plain(COLOR_PIVOT), "<<<%s, %s>>>",
+        x = text_print(line, x, 0, style_plain(ink), "<<<%s, %s>>>",
                        extent_text(launch->shape.grid).text, extent_text(launch->shape.block).text);
-    if (with_arguments)
-        x = draw_arguments(line, x, launch->arguments);
-    x = text_draw(line, x, 0, quiet, " · ");
-    x = text_draw(line, x, 0, style_plain(COLOR_TEXT), text_duration(frame->seconds).text);
-    if (!frame->info->gpu)
-        x = text_draw(line, x, 0, quiet, " on the CPU");
+    return with_arguments ? draw_arguments(line, x, frame) : x;
+}
+
+static int draw_effect(Canvas line, int x, const Frame *frame, const char *tally) {
+    Style quiet = style_plain(COLOR_MUTED);
+    bool program = trace_is_program(frame->info);
+    if (frame->seconds > 0 || !program) {
+        x = text_draw(line, x, 0, quiet, " · ");
+        x = text_draw(line, x, 0, style_plain(COLOR_TEXT), text_duration(frame->seconds).text);
+        if (program ? frame->call.device < 0 : !frame->info->gpu)
+            x = text_draw(line, x, 0, quiet, " on the CPU");
+    }
     if (!*tally)
         return x;
     return text_draw(line, text_draw(line, x, 0, quiet, " · "), 0, style_plain(COLOR_CHANGED),
                      tally);
 }
 
+/* What does not fit is dropped: a built-in kernel's arguments, but a program's tally first. */
 void chrome_draw_launch(Canvas line, const Frame *frame, const char *tally) {
-    bool room = draw_call(canvas_area(line, 0, 0, 0, 0), frame, tally, true) <= line.width;
-    draw_call(line, frame, tally, room);
+    Canvas nowhere = canvas_area(line, 0, 0, 0, 0);
+    int room = (int)fmax(LEAST_NAME, line.width / 3.0);
+    int whole = draw_call(nowhere, frame, room, true);
+    bool fits = draw_effect(nowhere, whole, frame, tally) <= line.width;
+    if (fits || !frame->call.argument_count) {
+        draw_effect(line, draw_call(line, frame, room, fits), frame, tally);
+        return;
+    }
+    Canvas call = canvas_area(line, 0, 0,
+                              (int)fmin(whole, line.width - draw_effect(nowhere, 0, frame, "")), 1);
+    if (draw_call(call, frame, room, true) > call.width)
+        canvas_put(call, call.width - 1, 0, U'…', style_plain(COLOR_MUTED));
+    draw_effect(line, call.width, frame, "");
 }
 
 uint32_t chrome_spinner(Canvas canvas, double now) {
@@ -158,6 +196,8 @@ void chrome_draw_track(Canvas track, const TimelineState *state, int64_t number)
     canvas_fill(track, state->total == TIMELINE_UNKNOWN ? U'╌' : U'─', style_plain(COLOR_BORDER));
     for (int x = 0; x < head; x++)
         canvas_put(track, x, 0, U'━', style_plain(COLOR_ACCENT));
+    if (state->fault)
+        canvas_put(track, track_column(track, state, state->fault), 0, U'✗', style_bold(COLOR_BAD));
     if (state->busy)
         canvas_put(track, track_column(track, state, state->reached), 0, U'○',
                    style_plain(COLOR_WARNING));
@@ -182,8 +222,10 @@ Canvas chrome_draw_scrubber(Canvas line, const Playback *playback, double now) {
                                                  : U'‖',
                style_bold(playback->playing || state->busy ? COLOR_ACCENT : COLOR_MUTED));
     text_draw(mode, 2, 0, style_plain(COLOR_MUTED), playback_speed_name(playback));
-    draw_position(&line, "launch", frame->number, state->total, style_bold(COLOR_BRIGHT));
-    if (line.width > LEAST_TRACK + 20)
+    draw_position(&line, "launch", frame->launch_number, state->launches, style_bold(COLOR_BRIGHT));
+    if (line.width > LEAST_TRACK + 20 && trace_is_program(frame->info))
+        draw_position(&line, "step", frame->number, state->total, style_plain(COLOR_MUTED));
+    else if (line.width > LEAST_TRACK + 20)
         draw_position(&line, "round", frame->launch.round, state->rounds, style_plain(COLOR_MUTED));
     chrome_draw_track(line, state, frame->number);
     return line;

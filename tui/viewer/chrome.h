@@ -19,4 +19,5 @@ void chrome_draw_track(Canvas track, const TimelineState *state, int64_t number)
 /* Returns the track, for clicks. */
 Canvas chrome_draw_scrubber(Canvas line, const Playback *playback, double now);
 
+Ink chrome_step_ink(StepKind kind);
 uint32_t chrome_spinner(Canvas canvas, double now);

@@ -24,6 +24,15 @@ Playback playback_begin(Timeline *timeline) {
     return (Playback){.timeline = timeline, .state = timeline_poll(timeline), .speed = USUAL_SPEED};
 }
 
+static double step_animation(const Playback *playback) {
+    return playback->still ? 0 : speeds[playback->speed].animation;
+}
+
+static void halt(Playback *playback) {
+    playback->playing = false;
+    playback->goal = 0;
+}
+
 static void take_news(Playback *playback, double now) {
     int64_t shown = playback_frame(playback)->number;
     if (playback->undoing)
@@ -33,10 +42,10 @@ static void take_news(Playback *playback, double now) {
     int64_t moved = playback->state.frame->number - shown;
     if (moved) {
         playback->shown_at = now;
-        playback->animation = moved == 1 ? speeds[playback->speed].animation : 0;
+        playback->animation = moved == 1 ? step_animation(playback) : 0;
     }
     if (playback->state.failure.status || playback->state.frame->number == playback->state.total)
-        playback->playing = false;
+        halt(playback);
 }
 
 static bool is_animating(const Playback *playback, double now) {
@@ -44,10 +53,10 @@ static bool is_animating(const Playback *playback, double now) {
 }
 
 void playback_step(Playback *playback, bool forwards, double now) {
-    playback->playing = false;
+    halt(playback);
     take_news(playback, now);
     timeline_step(playback->timeline, forwards ? 1 : -1);
-    double animation = speeds[playback->speed].animation;
+    double animation = step_animation(playback);
     if (forwards || playback->state.busy || !playback->state.frame->previous || animation == 0) {
         take_news(playback, now);
         return;
@@ -60,15 +69,33 @@ void playback_step(Playback *playback, bool forwards, double now) {
 }
 
 void playback_step_round(Playback *playback, bool forwards, double now) {
-    playback->playing = false;
+    halt(playback);
     timeline_step_round(playback->timeline, forwards);
     take_news(playback, now);
 }
 
 void playback_seek(Playback *playback, int64_t number, double now) {
-    playback->playing = false;
+    halt(playback);
     timeline_seek(playback->timeline, number);
     take_news(playback, now);
+}
+
+void playback_seek_launch(Playback *playback, int64_t launch, double now) {
+    int64_t step = timeline_find_launch(playback->timeline, launch);
+    bool unknown = step == TIMELINE_END && playback->state.total == TIMELINE_UNKNOWN;
+    playback_seek(playback, unknown ? playback->state.frame->number + 1 : step, now);
+    playback->goal = unknown || playback->state.busy ? launch : 0;
+}
+
+void playback_step_launch(Playback *playback, bool forwards, double now) {
+    const Frame *frame = playback->state.frame;
+    if (!trace_is_program(frame->info))
+        playback_step(playback, forwards, now);
+    else if (playback->goal)
+        playback_seek_launch(playback, playback->goal + (forwards ? 1 : -1), now);
+    else if (forwards || frame->previous)
+        playback_seek_launch(
+            playback, forwards ? frame->launch_number + 1 : frame->previous->launch_number, now);
 }
 
 void playback_toggle(Playback *playback, double now) {
@@ -103,6 +130,8 @@ void playback_update(Playback *playback, double now) {
     if (playback->undoing && is_animating(playback, now))
         return;
     take_news(playback, now);
+    if (playback->goal && !playback->state.busy)
+        playback_seek_launch(playback, playback->goal, now);
     if (playback->playing && !playback->state.busy && now >= next_step_at(playback)) {
         timeline_step(playback->timeline, 1);
         take_news(playback, now);
@@ -114,6 +143,8 @@ static double seconds_to_wait(const Playback *playback, double now) {
         return SCREEN_FRAME_SECONDS;
     if (playback->state.busy)
         return SPINNER_SECONDS;
+    if (playback->goal)
+        return 0;
     return playback->playing ? fmax(0, next_step_at(playback) - now) : -1;
 }
 

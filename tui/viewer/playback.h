@@ -11,6 +11,8 @@ typedef struct {
     TimelineState state; /* always has a frame */
     bool playing;
     bool undoing; /* the timeline is heading back, but its last frame is kept to play in reverse */
+    bool still;   /* what is shown has no animation */
+    int64_t goal; /* a launch that a live program is being stepped towards, or 0 */
     int speed;
     double shown_at;  /* when the present frame, or its undoing, began */
     double animation; /* how long that takes */
@@ -21,6 +23,9 @@ Playback playback_begin(Timeline *timeline);
 
 void playback_step(Playback *playback, bool forwards, double now);
 void playback_step_round(Playback *playback, bool forwards, double now);
+/* Unlike the others, these two count only launches among the steps of a program. */
+void playback_step_launch(Playback *playback, bool forwards, double now);
+void playback_seek_launch(Playback *playback, int64_t launch, double now);
 void playback_seek(Playback *playback, int64_t number, double now);
 /* Also gives up a seek that has not arrived. At the end, it plays again from the start. */
 void playback_toggle(Playback *playback, double now);

@@ -37,7 +37,7 @@ void caption_add_legend(Caption *caption, const char *sample, Style style, const
 void caption_add_ramp(Caption *caption, const char *low, const char *high);
 
 /* Actions that most views share, with their rows for a key table. A view's own start at VIEW_OWN.
- * The viewer keeps n p Space Home End [ ] < > , . g b i s t T q ? and Esc. */
+ * The viewer keeps n p Space Home End [ ] < > , . { } g b i s t T u q ? Enter and Esc. */
 enum {
     VIEW_LEFT,
     VIEW_UP,
@@ -65,7 +65,7 @@ typedef struct {
 
     /* Makes the view's state (cursor, zoom, layout) from the first frame. It runs on a worker
      * thread, so it may take a while. NULL if the frame lacks what the view needs, as a damaged
-     * trace may: the viewer then shows raw buffers. */
+     * trace may: the viewer then shows its buffers. */
     void *(*create)(const Frame *first);
     void (*destroy)(void *view);
 
@@ -78,6 +78,9 @@ typedef struct {
     void (*act)(void *view, const Scene *scene, int action);
     /* Optional. On the surface: see canvas_locate. */
     void (*click)(void *view, const Scene *scene, int x, int y);
+    /* Optional: the name of the buffer whose cell the cursor stands for, or NULL, and that cell's
+     * index. With `pin`, the cursor stops following the action. */
+    const char *(*cell)(void *view, bool pin, size_t *index);
 } View;
 
 /* The view of `algorithm`, or NULL. The table is in tui/views/views.c. */

@@ -28,3 +28,5 @@ Playback *viewer_playback(Viewer *viewer);
 /* One of the present frame's, in place of the picture. */
 void viewer_show_buffer(Viewer *viewer, const char *name);
 void viewer_draw(Viewer *viewer, Canvas canvas, double now);
+/* Whether drawing again would show more, as it may of a large buffer. */
+bool viewer_busy(const Viewer *viewer);

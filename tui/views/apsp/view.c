@@ -233,6 +233,13 @@ static void click(void *state, const Scene *scene, int x, int y) {
     view->following = false;
 }
 
+static const char *cell(void *state, bool pin, size_t *index) {
+    ApspView *view = state;
+    view->following &= !pin;
+    *index = (size_t)view->from * view->map.graph->vertex_count + view->to;
+    return "dist";
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("cell", "Choose a pair of vertices"),
     VIEW_ZOOM_KEYS,
@@ -258,4 +265,5 @@ const View apsp_view = {
     describe,
     act,
     click,
+    cell,
 };

@@ -183,6 +183,13 @@ static void click(void *state, const Scene *scene, int x, int y) {
     }
 }
 
+static const char *cell(void *state, bool pin, size_t *index) {
+    MstView *view = state;
+    view->following &= !pin;
+    *index = view->vertex;
+    return "color";
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("vertex", "Choose a vertex"),
     VIEW_ZOOM_KEYS,
@@ -207,4 +214,5 @@ const View mst_view = {
     describe,
     act,
     click,
+    cell,
 };

@@ -198,4 +198,5 @@ const View search_view = {
     describe,
     act,
     click,
+    NULL,
 };

@@ -204,6 +204,13 @@ static void click(void *state, const Scene *scene, int x, int y) {
     view->following = false;
 }
 
+static const char *cell(void *state, bool pin, size_t *index) {
+    SortView *view = state;
+    view->following &= !pin;
+    *index = view->cursor;
+    return "values";
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("value", "Choose a value: sideways by columns, up and down one by one"),
     VIEW_ZOOM_KEYS,
@@ -229,4 +236,5 @@ const View sort_view = {
     describe,
     act,
     click,
+    cell,
 };

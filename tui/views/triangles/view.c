@@ -272,4 +272,5 @@ const View triangles_view = {
     describe,
     act,
     click,
+    NULL,
 };

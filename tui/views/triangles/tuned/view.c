@@ -286,4 +286,5 @@ const View triangles_tuned_view = {
     describe,
     act,
     click,
+    NULL,
 };

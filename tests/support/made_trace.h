@@ -1,0 +1,30 @@
+/* Writes the trace of a program that never ran, with steps that otherwise need a GPU. */
+#pragma once
+
+#include "engine/trace/frame.h"
+
+typedef struct Made Made;
+
+Made *made_begin(const char *path, const char *title);
+/* Memory filled with the marker, which appears at the next step. With no name it is "allocN". */
+void *made_buffer(Made *made, const char *name, ElementType type, size_t rows, size_t columns);
+void made_free(Made *made, const void *memory);
+/* Stores what has changed since the step before. `from` and `to` are optional pointer arguments. */
+void made_step(Made *made, StepKind kind, const char *name, const char *note, const void *to,
+               const void *from);
+void made_end(Made *made);
+
+/* Heat spreading on a plate, in "./heat 96". Returns the path of its trace, which holds:
+ *
+ *   step  launch
+ *      1       -  a copy that fills `plate`, 96 x 128 floats
+ *      2       -  a memset of `counts`, 40 integers
+ *    3-8     1-6  diffuse, in turn into `next`, whose last row nothing writes, and into `plate`
+ *      9       7  count_levels
+ *     10       8  to_half, into alloc4, which is taken for bytes
+ *     11    9-20  left out; plate[0][0] becomes 7
+ *     12      21  normalize, which makes plate[40][70] a NaN and plate[10][5] infinite
+ *     13      22  diffuse, which spreads both into `next`; alloc4 has been freed
+ *     14      23  a fault in gather, if `faulty`
+ */
+const char *made_plate(bool faulty);
