@@ -33,7 +33,11 @@ static void add_name(Names *names, const char *name, size_t cells) {
 static void say_names(Caption *caption, const char *opening, const Names *names) {
     size_t shown = names->count > NAMED ? NAMED - 1 : names->count;
     for (size_t i = 0; i < shown; i++)
-        SAY(caption->step, "%s%s", !i ? opening : i + 1 == names->count ? (names->counted ? ", and also " : " and ") : ", ", names->first[i].text);
+        SAY(caption->step, "%s%s",
+            !i                      ? opening
+            : i + 1 == names->count ? (names->counted ? ", and also " : " and ")
+                                    : ", ",
+            names->first[i].text);
     if (shown < names->count)
         SAY(caption->step, " and %zu more", names->count - shown);
     if (names->count)
@@ -58,7 +62,8 @@ static void say_changes(const Frame *frame, const Names *changed, Caption *capti
         SAY(caption->step, "%s changed nothing that was recorded.", doer.text);
 }
 
-void account_of_step(const Scene *scene, const Shelf *shelf, size_t shown, size_t cells, Caption *caption) {
+void account_of_step(const Scene *scene, const Shelf *shelf, size_t shown, size_t cells,
+                     Caption *caption) {
     const Frame *frame = scene->frame, *before = scene->before;
     Names changed = {0}, made = {0}, freed = {0};
     if (shown < shelf->count && shelf->changed[shown])

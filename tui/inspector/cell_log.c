@@ -114,12 +114,11 @@ static void draw_row(const CellLog *log, Canvas row, const CellChange *change, i
 
 /* What to say where there is no list. */
 static const char *excuse(const CellLog *log, const Spot *spot) {
-    return !spot            ? ""
-           : spot->constant ? "A constant: no launch writes it."
-           : !cell_log_is_of(log, spot)
-               ? "Enter works it out."
-           : log->state.failure.status ? log->state.failure.message
-                                       : NULL;
+    return !spot                        ? ""
+           : spot->constant             ? "A constant: no launch writes it."
+           : !cell_log_is_of(log, spot) ? "Enter works it out."
+           : log->state.failure.status  ? log->state.failure.message
+                                        : NULL;
 }
 
 void cell_log_draw(CellLog *log, const Spot *spot, Canvas canvas, int64_t now) {

@@ -42,8 +42,8 @@ static void draw_sheet(Inspector *inspector, Canvas canvas, const Scene *scene, 
 static bool draw_right(Inspector *inspector, Canvas canvas, const Scene *scene, Canvas *figures) {
     Spot spot;
     bool there = canvas.width && inspector_spot(inspector, scene, false, &spot);
-    inspector->history_shown =
-        there && (history_is_quick(inspector, scene->frame) || cell_log_is_of(&inspector->log, &spot));
+    inspector->history_shown = there && (history_is_quick(inspector, scene->frame) ||
+                                         cell_log_is_of(&inspector->log, &spot));
     if (inspector->history_shown)
         cell_log_update(&inspector->log, &spot, inspector->outlook);
     bool room = canvas.height >= (inspector->history_shown ? STACKED_FROM : SHEET_SUMMARY_ROWS + 3);
@@ -69,8 +69,10 @@ static void draw(void *view, Canvas canvas, const Scene *scene) {
     bool steps = any && inspector->program && (wide || inspector->side == SIDE_STEPS);
     bool history = any && inspector->shelf.count && (wide || inspector->side == SIDE_HISTORY);
     Canvas figures;
-    draw_left(inspector, canvas_cut_left(&canvas, steps ? (int)within(width / 6, 24, 34) : 0), scene->frame);
-    bool apart = draw_right(inspector, canvas_cut_right(&canvas, history ? right : 0), scene, &figures);
+    draw_left(inspector, canvas_cut_left(&canvas, steps ? (int)within(width / 6, 24, 34) : 0),
+              scene->frame);
+    bool apart =
+        draw_right(inspector, canvas_cut_right(&canvas, history ? right : 0), scene, &figures);
     Canvas tabs = canvas_cut_top(&canvas, inspector->shelf.count && canvas.height > 8);
     shelf_draw(&inspector->shelf, scene->frame, canvas_inset(tabs, 1, 0), inspector->selected);
     draw_sheet(inspector, canvas, scene, !apart);
@@ -109,7 +111,8 @@ static void describe(void *view, const Scene *scene, Caption *caption) {
     size_t count = buffer_count(&inspector->cells.buffer);
     const Tally *tally = sheet_tally(inspector->sheet);
     if (inspector->program)
-        account_of_step(scene, &inspector->shelf, inspector->selected, tally ? tally->changed : 0, caption);
+        account_of_step(scene, &inspector->shelf, inspector->selected, tally ? tally->changed : 0,
+                        caption);
     *caption->tally = '\0';
     if (!count)
         return;

@@ -149,7 +149,8 @@ static void draw_margin(const Sheet *sheet, const SheetPlace *place, Canvas stri
     }
 }
 
-/* The round number, if any, that first comes under this pixel. They are `gap` pixels apart or more. */
+/* The round number, if any, that first comes under this pixel. They are `gap` pixels apart or more.
+ */
 static size_t tick_at(Axis axis, size_t pixel, size_t gap) {
     size_t step = 1;
     while (step * axis.pixels < axis.count * gap)

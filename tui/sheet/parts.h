@@ -23,7 +23,7 @@ typedef struct {
     int cell_width;
     Canvas picture; /* the pixels of a heat map or of bars; likewise */
     int pixel_rows; /* in a character cell of a heat map; 0 for bars */
-    bool inverted; /* most pixels changed, so it is the others that are marked, with HEAT_SAME */
+    bool inverted;  /* most pixels changed, so it is the others that are marked, with HEAT_SAME */
 } Layout;
 
 struct Sheet {
@@ -33,6 +33,7 @@ struct Sheet {
     Pixels pixels;
     double deadline; /* for the work of this drawing */
     Scale scale;
+    const Sheet *model; /* whose scale it uses, or NULL */
     Layout layout;
     char search[64]; /* as it was typed; empty if nothing is sought */
     Pattern pattern;

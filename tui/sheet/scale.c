@@ -8,7 +8,12 @@
 
 enum { FLAT = 25 }; /* most values within this part of the range look alike */
 
+static const Sheet *measured(const Sheet *sheet) {
+    return sheet->model && sheet->model->summary.sample_count ? sheet->model : sheet;
+}
+
 Scale scale_choose(const Sheet *sheet, bool other) {
+    sheet = measured(sheet);
     const Summary *summary = &sheet->summary;
     const Tally *tally = sheet_tally(sheet);
     size_t count = summary->sample_count, outer = count / 10 + 1;
@@ -33,10 +38,11 @@ double scale_level(const Sheet *sheet, double value) {
         return scale->high > scale->low
                    ? (value / 2 - scale->low / 2) / (scale->high / 2 - scale->low / 2)
                    : 0.5;
-    size_t low = 0, last = sheet->summary.sample_count - 1;
+    const Summary *summary = &measured(sheet)->summary;
+    size_t low = 0, last = summary->sample_count - (summary->sample_count > 0);
     for (size_t high = last; low < high;) {
         size_t middle = (low + high) / 2;
-        if (sheet->summary.samples[middle] < value)
+        if (summary->samples[middle] < value)
             low = middle + 1;
         else
             high = middle;

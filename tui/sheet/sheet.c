@@ -21,6 +21,10 @@ void sheet_destroy(Sheet *sheet) {
     free(sheet);
 }
 
+void sheet_borrow_scale(Sheet *sheet, const Sheet *model) {
+    sheet->model = model;
+}
+
 void sheet_show(Sheet *sheet, const Cells *cells, int64_t stamp) {
     const Buffer *old = &sheet->cells.buffer, *new = &cells->buffer;
     bool same = stamp == sheet->stamp && old->data == new->data && old->type == new->type &&

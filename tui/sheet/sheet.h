@@ -24,6 +24,8 @@ typedef struct Sheet Sheet;
 
 Sheet *sheet_create(void); /* NULL without memory */
 void sheet_destroy(Sheet *sheet);
+/* From now on it takes its colours and heights from `model`, which is to be drawn first. */
+void sheet_borrow_scale(Sheet *sheet, const Sheet *model);
 
 /* Call it before the others whenever the frame may have moved: the cells' memory must last while
  * they are used. Under one `stamp`, such as a frame's number, memory must not change its contents.

@@ -72,8 +72,9 @@ static void draw_too_small(const Screen *screen, Canvas canvas) {
 }
 
 static void draw(Running *running) {
-    const Screen *screen = running->screen;
+    Screen *screen = running->screen;
     Canvas canvas = terminal_canvas();
+    screen->stale = false;
     running->drawn_at = terminal_now();
     running->too_small = !fits(screen, canvas.surface);
     if (running->too_small) {
@@ -88,8 +89,8 @@ static void draw(Running *running) {
             {{PRESS_CONTROL('t')}, .help = "The next theme: dark, light or projector"}};
         KeyTable tables[SCREEN_TABLES + 1] = {[SCREEN_TABLES] = KEY_TABLE(NULL, everywhere)};
         memcpy(tables, screen->keys, sizeof screen->keys);
-        running->help_limit = keys_draw_help(canvas, tables, SCREEN_TABLES + 1, screen->about,
-                                             running->help_scroll);
+        running->help_limit =
+            keys_draw_help(canvas, tables, SCREEN_TABLES + 1, screen->about, running->help_scroll);
         keys_draw_hints(hints, &help_keys, 1, false);
     } else {
         keys_draw_hints(hints, screen->keys, SCREEN_TABLES, !screen->typing);
@@ -135,8 +136,11 @@ static bool is_over(const Running *running) {
 /* Returns whether there were any. */
 static bool handle_input(Running *running) {
     bool any = false;
-    for (Event event; !is_over(running) && events_read(&event); any = true)
+    for (Event event; !is_over(running) && events_read(&event); any = true) {
+        if (running->screen->stale)
+            draw(running);
         handle(running, &event);
+    }
     return any;
 }
 

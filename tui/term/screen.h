@@ -44,7 +44,8 @@ typedef struct {
     int min_width, min_height; /* of the window; 0 for 40x12 */
     bool overlay;              /* drawn over the screen that started it, which is dimmed */
     bool typing;               /* ? is a character, not the help */
-    bool done;                 /* set it to leave */
+    bool stale; /* set it to be drawn before the next event, which needs the layout */
+    bool done;  /* set it to leave */
 } Screen;
 
 /* Runs until screen->done or terminal_ending(). A handler may run another screen, such as a dialog;

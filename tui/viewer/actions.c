@@ -323,4 +323,6 @@ void viewer_handle(void *state, const Event *event) {
         playback_seek(&viewer->playback, viewer->outlook.wanted, terminal_now());
     if (viewer->hunt.stage != HUNT_IDLE) /* so that a quick answer comes before the next key */
         take_news(viewer);
+    bool moved = event->table == viewer->view_table && event->action <= VIEW_RIGHT;
+    viewer->screen.stale = viewer->view == &inspector_view && !moved;
 }
