@@ -65,6 +65,18 @@ static int read_on_one_core(const char *path) {
     return !input_open_graph(path, &(InputOptions){.no_coordinates = true}, &input, &failure);
 }
 
+/* Which locale makes wc faster depends on its version. */
+static void time_reading(const char *self, const char *path) {
+    static const char *const locales[] = {"LC_ALL=C.UTF-8", "LC_ALL=C"};
+    double ours = run((const char *[]){self, "--read", path, NULL}).seconds;
+    printf("  one core  %5.2f s\n", ours);
+    for (int i = 0; i < 2; i++) {
+        double theirs = run((const char *[]){"env", locales[i], "wc", "-w", path, NULL}).seconds;
+        printf("  wc -w     %5.2f s, %.1f times as long, with %s\n", theirs, theirs / ours,
+               locales[i]);
+    }
+}
+
 int main(int argc, char **argv) {
     if (argc == 3 && !strcmp(argv[1], "--read"))
         return read_on_one_core(argv[2]);
@@ -73,7 +85,6 @@ int main(int argc, char **argv) {
     char *folder = dirname(program), warpwalk[4200];
     snprintf(warpwalk, sizeof warpwalk, "%s/../warpwalk", folder);
     setvbuf(stdout, NULL, _IOLBF, 0);
-    setenv("LC_ALL", "C", 1); /* in which wc is fastest */
     bool with_wc = false;
     for (int i = 1; i < argc; i++) {
         if (!strcmp(argv[i], "--wc")) {
@@ -83,12 +94,8 @@ int main(int argc, char **argv) {
         printf("%s\n", argv[i]);
         time_command(warpwalk, "mst", "weight", argv[i]);
         time_command(warpwalk, "triangles", "triangles", argv[i]);
-        if (!with_wc)
-            continue;
-        double ours = run((const char *[]){argv[0], "--read", argv[i], NULL}).seconds;
-        double theirs = run((const char *[]){"wc", "-w", argv[i], NULL}).seconds;
-        printf("  one core  %5.2f s, wc -w %.2f s: %.2f of its time\n", ours, theirs,
-               ours / theirs);
+        if (with_wc)
+            time_reading(argv[0], argv[i]);
     }
     return 0;
 }
