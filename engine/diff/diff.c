@@ -9,6 +9,7 @@
 
 /* The least: the few frames around the present one, however long the runs are. */
 enum { HISTORY_BYTES = 1 };
+#define PROGRESS_SECONDS 0.1
 
 static void conclude(Comparison *comparison, DifferenceKind kind, int64_t launch) {
     Difference *difference = &comparison->difference;
@@ -162,12 +163,20 @@ void comparison_end(Comparison *comparison) {
     readings_free(comparison->options.readings);
 }
 
+static bool run_to_end(Comparison *comparison, Failure *failure) {
+    double launches = (double)timeline_poll(comparison->timelines[0]).launches;
+    while (comparison_run(comparison, TIMELINE_END, PROGRESS_SECONDS, failure) && !comparison->over)
+        if (comparison->options.progress)
+            comparison->options.progress(fmin((double)comparison->launch / (launches + 1), 1));
+    return comparison->over;
+}
+
 bool diff_files(const char *a, const char *b, const DiffOptions *options, Difference *difference,
                 Failure *failure) {
     Comparison comparison = {.options = *options};
     bool done = (comparison.timelines[0] = timeline_open(a, HISTORY_BYTES, failure)) &&
                 (comparison.timelines[1] = timeline_open(b, HISTORY_BYTES, failure)) &&
-                comparison_run(&comparison, TIMELINE_END, INFINITY, failure);
+                run_to_end(&comparison, failure);
     comparison_end(&comparison);
     timeline_close(comparison.timelines[0]);
     timeline_close(comparison.timelines[1]);

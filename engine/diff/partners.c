@@ -54,6 +54,12 @@ bool partners_at(const Frame *const frames[SIDES], size_t index, const DiffOptio
     *pair = (Partners){{*a, *b},
                        {contents_before(frames[0], a), contents_before(frames[1], b)},
                        options->tolerance};
+    /* A reference that names a buffer after filling it seems to do nothing in the step. Its cells
+     * must not pass for leftovers. */
+    int unmarked = a->marked;
+    if (a->marked != b->marked && pair->before[unmarked] == pair->buffers[unmarked].data &&
+        pair->before[!unmarked] && pair->before[!unmarked] != pair->buffers[!unmarked].data)
+        pair->before[unmarked] = NULL;
     Buffer model = b->unnamed ? *a : *b, corrected = readings_apply(options->readings, a, NULL);
     if (model.unnamed && buffer_bytes(&corrected) == buffer_bytes(a))
         model = corrected;

@@ -13,13 +13,14 @@ typedef struct {
     /* A person's corrections of guessed types and shapes. Those of a part of a buffer are ignored,
      * since they would hide the rest. */
     Readings *readings;
+    void (*progress)(double fraction); /* optional, for diff_files */
 } DiffOptions;
 
 typedef struct {
     /* As they are to be read: one with no name takes its partner's name, type and shape. Two that
      * are named may differ in all but the name. */
     Buffer buffers[SIDES];
-    const void *before[SIDES]; /* their contents a step earlier; NULL if they are new */
+    const void *before[SIDES]; /* their contents a step earlier; NULL if unknown */
     Tolerance tolerance;
 } Partners;
 

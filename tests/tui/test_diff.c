@@ -134,7 +134,7 @@ static void lends_names_and_shapes_by_allocation_order(void **state) {
 }
 
 /* The reference's `out` holds leftovers until launch 2, when the kernel misses `missed` cells. */
-static void write_fresh_memory(int missed) {
+static void write_fresh_memory(int missed, bool named_late) {
     for (int side = 0; side < 2; side++) {
         begin(side, side);
         int32_t *out = matrix("out", ELEMENT_I32, !side);
@@ -142,6 +142,8 @@ static void write_fresh_memory(int missed) {
         script_step(STEP_HOST, "host");
         script_step(STEP_LAUNCH, "other work");
         count_up(out, CELLS - COLUMNS - (side ? 0 : missed), 0);
+        if (side && named_late)
+            script_step(STEP_HOST, "host");
         script_step(STEP_LAUNCH, "fill");
         script_end();
     }
@@ -149,12 +151,14 @@ static void write_fresh_memory(int missed) {
 
 static void tells_leftovers_from_cells_that_nothing_wrote(void **state) {
     (void)state;
-    write_fresh_memory(0);
+    write_fresh_memory(0, false);
     assert_contains(DIFF(0), "Not compared: 30 cells that nothing wrote.");
-    write_fresh_memory(3);
+    write_fresh_memory(3, false);
     assert_contains(DIFF(1), "in launch 2 (fill), at out[18][27]");
     assert_contains(DIFF(1), "a.wwt  never written\n");
     assert_contains(assert_status(RUN("diff", B, A), 1)->out, "3 of 600 cells differ: ");
+    write_fresh_memory(3, true);
+    assert_contains(DIFF(1), "in launch 2 (fill), at out[18][27]");
 }
 
 static void blames_a_copy_and_not_the_kernel_that_reads_it(void **state) {

@@ -9,6 +9,7 @@
 #include "tui/cli/commands.h"
 #include "tui/cli/json.h"
 #include "tui/cli/print.h"
+#include "tui/cli/progress.h"
 #include "tui/compare/wording.h"
 
 static void print_lines(Sentences words, FILE *stream) {
@@ -99,10 +100,11 @@ void difference_json(const Difference *difference) {
 bool command_diff(const Options *options, Failure *failure) {
     const char *a = options->arguments[0], *b = options->arguments[1];
     Difference difference;
-    if (!diff_files(a, b,
-                    &(DiffOptions){.tolerance = options->tolerance, .buffer = options->buffer},
-                    &difference, failure))
+    DiffOptions wanted = {options->tolerance, options->buffer, .progress = progress_update};
+    progress_start("comparing");
+    if (!diff_files(a, b, &wanted, &difference, failure))
         return false;
+    progress_clear();
     if (options->json)
         difference_json(&difference);
     else
