@@ -50,7 +50,7 @@ static bool compare_buffers(Comparison *comparison, const Frame *const frames[SI
 static bool compare_inputs(Comparison *comparison, const Frame *const frames[SIDES]) {
     const Frame *inputs[SIDES] = {frames[0]->previous, frames[1]->previous};
     for (int side = 0; side < SIDES; side++)
-        if (!inputs[side] || inputs[side]->number || !algorithm_find(inputs[side]->info->algorithm))
+        if (!inputs[side] || inputs[side]->number || trace_is_program(inputs[side]->info))
             return false;
     if (!compare_buffers(comparison, inputs, 1))
         return false;

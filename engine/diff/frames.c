@@ -70,7 +70,7 @@ size_t frames_compare_buffers(const Frame *const frames[SIDES], const DiffOption
     int differing = 0;
     Partners pair;
     difference->leftovers = 0;
-    for (size_t i = 0; partners_buffer_at(frames[0], i); i++) {
+    for (size_t i = 0; frame_buffer_at(frames[0], i); i++) {
         if (!partners_at(frames, i, options, &pair) ||
             (options->buffer && strcmp(options->buffer, pair.buffers[0].name) != 0))
             continue;
@@ -88,16 +88,13 @@ size_t frames_compare_buffers(const Frame *const frames[SIDES], const DiffOption
     return paired;
 }
 
-static bool is_program(const Frame *frame) {
-    return !strcmp(frame->info->algorithm, ALGORITHM_PROGRAM);
-}
-
 /* A step of a reference on the host need not be named after the kernel that it stands for, and a
  * built-in algorithm's call to a library has another name on each device. */
 static bool names_count(const Frame *a, const Frame *b) {
-    if (is_program(a) && is_program(b))
+    if (trace_is_program(a->info) && trace_is_program(b->info))
         return (a->call.device < 0) == (b->call.device < 0);
-    return !is_program(a) && !is_program(b) && (a->launch.shape.grid.x || b->launch.shape.grid.x);
+    return !trace_is_program(a->info) && !trace_is_program(b->info) &&
+           (a->launch.shape.grid.x || b->launch.shape.grid.x);
 }
 
 static DiffText grid_text(const Frame *frame) {

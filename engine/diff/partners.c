@@ -6,13 +6,6 @@
 
 enum { STRETCH_CELLS = 256 };
 
-const Buffer *partners_buffer_at(const Frame *frame, size_t index) {
-    if (index < frame->buffer_count)
-        return &frame->buffers[index];
-    index -= frame->buffer_count;
-    return index < frame->info->constant_count ? &frame->info->constants[index] : NULL;
-}
-
 static const Buffer *find_id(const Frame *frame, int64_t id) {
     size_t low = 0, count = frame ? frame->buffer_count : 0;
     for (size_t high = count; low < high;) {
@@ -47,7 +40,7 @@ static const void *contents_before(const Frame *frame, const Buffer *buffer) {
 
 bool partners_at(const Frame *const frames[SIDES], size_t index, const DiffOptions *options,
                  Partners *pair) {
-    const Buffer *a = partners_buffer_at(frames[0], index);
+    const Buffer *a = frame_buffer_at(frames[0], index);
     const Buffer *b = a ? partners_find(a, frames[0], frames[1]) : NULL;
     if (!b)
         return false;

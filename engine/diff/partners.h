@@ -24,14 +24,11 @@ typedef struct {
     Tolerance tolerance;
 } Partners;
 
-/* A frame's buffers and then its constants, from 0; NULL past the last. */
-const Buffer *partners_buffer_at(const Frame *frame, size_t index);
-
 /* The buffer or constant of `other` that stands for one of another run: that of the same name, or
  * if just one of them has a name, that of the same size and place in the order of allocation. */
 const Buffer *partners_find(const Buffer *buffer, const Frame *frame, const Frame *other);
 
-/* Pairs partners_buffer_at(frames[0], index). False if it has no partner. */
+/* Pairs frame_buffer_at(frames[0], index). False if it has no partner. */
 bool partners_at(const Frame *const frames[SIDES], size_t index, const DiffOptions *options,
                  Partners *pair);
 

@@ -171,6 +171,13 @@ const Buffer *frame_buffer(const Frame *frame, const char *name) {
     return buffer ? buffer : find_buffer(frame->info->constants, frame->info->constant_count, name);
 }
 
+const Buffer *frame_buffer_at(const Frame *frame, size_t index) {
+    if (index < frame->buffer_count)
+        return &frame->buffers[index];
+    index -= frame->buffer_count;
+    return index < frame->info->constant_count ? &frame->info->constants[index] : NULL;
+}
+
 const void *frame_data(const Frame *frame, const char *name, ElementType type, size_t rows,
                        size_t columns) {
     const Buffer *buffer = frame_buffer(frame, name);

@@ -153,7 +153,9 @@ typedef struct Frame {
 
 /* The buffer or constant of this name. NULL if there is none, or if `frame` is NULL. */
 const Buffer *frame_buffer(const Frame *frame, const char *name);
-/* Its data, but only if it has this type and shape. */
+/* Its buffers and then its constants, from 0; NULL past the last. */
+const Buffer *frame_buffer_at(const Frame *frame, size_t index);
+/* A buffer's data, but only if it has this type and shape. */
 const void *frame_data(const Frame *frame, const char *name, ElementType type, size_t rows,
                        size_t columns);
 int64_t frame_argument(const Frame *frame, const char *name, int64_t otherwise);

@@ -27,10 +27,5 @@ static __global__ void triangles_intersect(TrianglesData data) {
 }
 
 const void *bug_atomic(void) {
-    static const TrianglesKernels kernels = [] {
-        TrianglesKernels table = *triangles_plain();
-        table.intersect = launch_step<triangles_intersect>;
-        return table;
-    }();
-    return &kernels;
+    return replaced<triangles_intersect>(triangles_plain(), &TrianglesKernels::intersect);
 }

@@ -14,10 +14,5 @@ static __global__ void apsp_pivot(ApspData data) {
 }
 
 const void *bug_barrier(void) {
-    static const ApspKernels kernels = [] {
-        ApspKernels table = *apsp_plain();
-        table.pivot = launch_step<apsp_pivot>;
-        return table;
-    }();
-    return &kernels;
+    return replaced<apsp_pivot>(apsp_plain(), &ApspKernels::pivot);
 }

@@ -2,6 +2,8 @@
  * table of kernels, in which one is replaced. Their comments do not give the mistake away. */
 #pragma once
 
+#include "kernels/shape.h"
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -10,5 +12,17 @@ const void *bug_edge_tile(void), *bug_edge_tile_twin(void);
 const void *bug_atomic(void), *bug_atomic_twin(void);
 const void *bug_tie_break(void), *bug_tie_break_twin(void);
 #ifdef __cplusplus
+}
+#endif
+
+#ifdef __CUDACC__
+template <auto kernel, typename Table, typename Step>
+static const void *replaced(const Table *plain, Step Table::*step) {
+    static const Table table = [=] {
+        Table copy = *plain;
+        copy.*step = launch_step<kernel>;
+        return copy;
+    }();
+    return &table;
 }
 #endif

@@ -17,10 +17,5 @@ static __global__ void apsp_rest(ApspData data) {
 }
 
 const void *bug_edge_tile(void) {
-    static const ApspKernels kernels = [] {
-        ApspKernels table = *apsp_plain();
-        table.rest = launch_step<apsp_rest>;
-        return table;
-    }();
-    return &kernels;
+    return replaced<apsp_rest>(apsp_plain(), &ApspKernels::rest);
 }

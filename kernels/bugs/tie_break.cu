@@ -19,10 +19,5 @@ static __global__ void mst_vertex_edge(MstData data) {
 }
 
 const void *bug_tie_break(void) {
-    static const MstKernels kernels = [] {
-        MstKernels table = *mst_plain();
-        table.vertex_edge = launch_step<mst_vertex_edge>;
-        return table;
-    }();
-    return &kernels;
+    return replaced<mst_vertex_edge>(mst_plain(), &MstKernels::vertex_edge);
 }

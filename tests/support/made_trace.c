@@ -57,6 +57,16 @@ void *made_buffer(Made *made, const char *name, ElementType type, size_t rows, s
     return buffer->now;
 }
 
+void *made_zeros(Made *made, const char *name, ElementType type, size_t rows, size_t columns) {
+    void *memory = made_buffer(made, name, type, rows, columns);
+    RUN_SQL(made, "UPDATE buffers SET marked = 0 WHERE buffer = ?", "i", made->count);
+    return memset(memory, 0, rows * columns * element_size(type));
+}
+
+void made_sql(Made *made, const char *sql) {
+    RUN_SQL(made, sql, "");
+}
+
 static int64_t id_of(const Made *made, const void *memory) {
     int64_t id = made->count;
     while (id > 1 && (size_t)((const char *)memory - made->buffers[id - 1].now) >=
@@ -109,13 +119,13 @@ void made_step(Made *made, StepKind kind, const char *name, const char *note, co
                const void *from) {
     bool kernel = kind == STEP_LAUNCH || kind == STEP_FAULT;
     made->launch += kind == STEP_GAP ? LEFT_OUT : kernel;
-    RUN_SQL(
-        made,
-        "INSERT INTO steps (step, kind, launch, name, round, phase, seconds, grid_x, grid_y,"
-        " block_x, block_y, device, stream, process, note, signature) VALUES (?, ?, ?, ?4, 0, 0,"
-        " ?5 * 4.1e-6, ?5 * 8, 6, 16, 16, 0, 0, 1, ?6,"
-        " iif(?5, 'void ' || ?4 || '(float*, float const*, int)', ''))",
-        "ititit", made->step, step_kind_name(kind), made->launch, name, (int64_t)kernel, note);
+    RUN_SQL(made,
+            "INSERT INTO steps (step, kind, launch, name, round, phase, seconds, grid_x, grid_y,"
+            " grid_z, block_z, block_x, block_y, device, stream, process, note, signature) VALUES "
+            "(?, ?, ?, ?4, 0, 0,"
+            " ?5 * 4.1e-6, ?5 * 8, 6, 1, 1, 16, 16, 0, 0, 1, ?6,"
+            " iif(?5, 'void ' || ?4 || '(float*, float const*, int)', ''))",
+            "ititit", made->step, step_kind_name(kind), made->launch, name, (int64_t)kernel, note);
     add_pointer(made, 0, kernel ? "" : "to", kernel ? "float*" : "", to);
     add_pointer(made, 1, kernel ? "" : "from", kernel ? "float const*" : "", from);
     if (kernel)

@@ -8,10 +8,16 @@ typedef struct Made Made;
 Made *made_begin(const char *path, const char *title);
 /* Memory filled with the marker, which appears at the next step. With no name it is "allocN". */
 void *made_buffer(Made *made, const char *name, ElementType type, size_t rows, size_t columns);
+/* The same as memory with no marker, such as the host's: zeros. */
+void *made_zeros(Made *made, const char *name, ElementType type, size_t rows, size_t columns);
 void made_free(Made *made, const void *memory);
 /* Stores what has changed since the step before. `from` and `to` are optional pointer arguments. */
 void made_step(Made *made, StepKind kind, const char *name, const char *note, const void *to,
                const void *from);
+/* Changes the rows written so far. */
+void made_sql(Made *made, const char *sql);
+/* Makes the launches so far those of warpwalk_step. */
+#define MADE_ON_HOST "UPDATE steps SET device = -1, grid_x = 0"
 void made_end(Made *made);
 
 /* Heat spreading on a plate, in "./heat 96". Returns the path of its trace, which holds:

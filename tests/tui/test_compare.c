@@ -1,6 +1,6 @@
 /* replay A B, watch --check and --bug, driven through a terminal. */
+#include "tests/support/made_trace.h"
 #include "tests/support/program.h"
-#include "tests/support/script.h"
 #include "tests/support/watching.h"
 
 #define CHECK(...) opened(PTY(80, 24, "watch", __VA_ARGS__, "--check", "--device", "cpu"))
@@ -71,19 +71,23 @@ static void refuses_what_does_not_apply(void **state) {
 
 /* Forty launches. From the 30th on, cell 5 of the second is off by 1, and cell 2 by 0.01. */
 static const char *write_program(int side) {
-    script_begin(side ? "cpu.wwt" : "gpu.wwt", side);
-    void *x = script_buffer(buffer_of("x", side ? ELEMENT_F64 : ELEMENT_F32, 1, 8, NULL));
+    const char *path = suite_scratch(side ? "cpu.wwt" : "gpu.wwt");
+    Made *made = made_begin(path, "./scripted");
+    void *x = made_zeros(made, "x", side ? ELEMENT_F64 : ELEMENT_F32, 1, 8);
     for (int launch = 1; launch <= 40; launch++) {
         for (int i = 0; i < 8; i++)
             if (side)
                 ((double *)x)[i] = launch + (launch < 30 ? 0 : i == 5 ? 1 : i == 2 ? 0.01 : 0);
             else
                 ((float *)x)[i] = (float)launch;
-        script_step(STEP_LAUNCH, "step");
+        made_step(made, STEP_LAUNCH, "step", "", NULL, NULL);
         if (!side)
-            script_step(STEP_COPY, "copy to host");
+            made_step(made, STEP_COPY, "copy to host", "", NULL, NULL);
     }
-    return script_end();
+    if (side)
+        made_sql(made, MADE_ON_HOST);
+    made_end(made);
+    return path;
 }
 
 static void replay_opens_two_programs_at_their_first_difference(void **state) {
@@ -91,7 +95,7 @@ static void replay_opens_two_programs_at_their_first_difference(void **state) {
     const char *a = write_program(0), *b = write_program(1);
     Pty *pty = PTY(100, 30, "replay", a, b, "--atol", "0.1");
     const char *screen = watching_expect(pty, "", "x[5] is 30 on the left, and 31 on the right");
-    assert_contains(screen, "gpu.wwt CPU cpu.wwt CPU");
+    assert_contains(screen, "gpu.wwt Test card cpu.wwt Test card");
     assert_contains(screen, "First difference in launch 30 (step), at x[5]. 1 of 8 cells differs");
     watching_expect(pty, "n", "x[5] is 31 on the left, and 32 on the right");
     watching_click(pty, "31.01", 0);

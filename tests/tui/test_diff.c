@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "tests/support/made_trace.h"
 #include "tests/support/program.h"
-#include "tests/support/script.h"
 
 enum { ROWS = 20, COLUMNS = 30, CELLS = ROWS * COLUMNS };
 
@@ -15,13 +15,24 @@ static const char *output_of(const Outcome *outcome) {
     return outcome->out;
 }
 
-static void begin(int side, bool on_host) {
-    script_begin(side ? "b.wwt" : "a.wwt", on_host);
+static Made *made;
+
+static void begin(int side) {
+    made = made_begin(side ? B : A, "./scripted");
+}
+
+static void step(StepKind kind, const char *name) {
+    made_step(made, kind, name, kind == STEP_FAULT ? "an illegal address" : "", NULL, NULL);
+}
+
+static void end(bool on_host) {
+    if (on_host)
+        made_sql(made, MADE_ON_HOST);
+    made_end(made);
 }
 
 static void *matrix(const char *name, ElementType type, bool marked) {
-    return script_buffer(
-        (Buffer){.name = name, .type = type, .rows = ROWS, .columns = COLUMNS, .marked = marked});
+    return (marked ? made_buffer : made_zeros)(made, name, type, ROWS, COLUMNS);
 }
 
 static void count_up(int32_t *cells, int count, int start) {
@@ -33,15 +44,15 @@ static void count_up(int32_t *cells, int count, int start) {
 static void names_the_first_launch_and_cell(void **state) {
     (void)state;
     for (int side = 0; side < 2; side++) {
-        begin(side, false);
+        begin(side);
         int32_t *grid = matrix("grid", ELEMENT_I32, false);
         for (int launch = 1; launch <= 5; launch++) {
             if (side)
-                script_step(STEP_COPY, "copy to host");
+                step(STEP_COPY, "copy to host");
             count_up(grid, side && launch >= 3 ? CELLS - COLUMNS : CELLS, launch);
-            script_step(STEP_LAUNCH, "fill");
+            step(STEP_LAUNCH, "fill");
         }
-        script_end();
+        end(false);
     }
     assert_contains(DIFF(1), "in launch 3 (fill), at grid[19][0], index 570.\n");
     assert_contains(DIFF(1), "b.wwt  572, as before the launch\n"
@@ -56,12 +67,12 @@ static void names_the_first_launch_and_cell(void **state) {
 /* The last of a thousand cells holds `a` and `b`. */
 static void write_values(ElementType type, const void *a, ElementType other_type, const void *b) {
     for (int side = 0; side < 2; side++) {
-        Buffer buffer = buffer_of("x", side ? other_type : type, 1, 1000, NULL);
-        size_t size = element_size(buffer.type);
-        begin(side, false);
-        memcpy((char *)script_buffer(buffer) + 999 * size, side ? b : a, size);
-        script_step(STEP_LAUNCH, "set");
-        script_end();
+        ElementType own = side ? other_type : type;
+        size_t size = element_size(own);
+        begin(side);
+        memcpy((char *)made_zeros(made, "x", own, 1, 1000) + 999 * size, side ? b : a, size);
+        step(STEP_LAUNCH, "set");
+        end(false);
     }
 }
 
@@ -104,13 +115,13 @@ static void compares_values_and_not_bits(void **state) {
 static void matches_buffers_by_name_in_any_order(void **state) {
     (void)state;
     for (int side = 0; side < 2; side++) {
-        begin(side, side);
+        begin(side);
         count_up(matrix(side ? "in" : "out", ELEMENT_I32, false), CELLS, side);
         count_up(matrix(side ? "out" : "in", ELEMENT_I32, false), CELLS, !side);
         if (!side)
             matrix(NULL, ELEMENT_I32, true);
-        script_step(STEP_LAUNCH, side ? "reference" : "kernel");
-        script_end();
+        step(STEP_LAUNCH, side ? "reference" : "kernel");
+        end(side);
     }
     assert_contains(DIFF(0), "No difference in 1 launch.\nNot compared: buffers that only ");
     assert_contains(DIFF(0), "a.wwt has, such as alloc3.");
@@ -118,16 +129,19 @@ static void matches_buffers_by_name_in_any_order(void **state) {
     assert_refused(RUN("diff", A, B, "--buffer", "alloc3"), "no buffer 'alloc3' in common");
 }
 
+static void *unknown(void) {
+    return made_zeros(made, NULL, ELEMENT_U8, 1, CELLS * sizeof(int32_t));
+}
+
 static void lends_names_and_shapes_by_allocation_order(void **state) {
     (void)state;
     for (int side = 0; side < 2; side++) {
-        Buffer unknown = buffer_of(NULL, ELEMENT_U8, 1, CELLS * sizeof(int32_t), NULL);
-        begin(side, side);
-        count_up(side ? matrix("in", ELEMENT_I32, false) : script_buffer(unknown), CELLS, 0);
-        int32_t *out = side ? matrix("out", ELEMENT_I32, false) : script_buffer(unknown);
+        begin(side);
+        count_up(side ? matrix("in", ELEMENT_I32, false) : unknown(), CELLS, 0);
+        int32_t *out = side ? matrix("out", ELEMENT_I32, false) : unknown();
         out[65] = 1000 + side;
-        script_step(STEP_LAUNCH, "work");
-        script_end();
+        step(STEP_LAUNCH, "work");
+        end(side);
     }
     assert_contains(DIFF(1), "at out[2][5], index 65.");
     assert_contains(assert_status(RUN("diff", B, A, "--json"), 1)->out, "\"a\": 1001, \"b\": 1000");
@@ -136,16 +150,16 @@ static void lends_names_and_shapes_by_allocation_order(void **state) {
 /* The reference's `out` holds leftovers until launch 2, when the kernel misses `missed` cells. */
 static void write_fresh_memory(int missed, bool named_late) {
     for (int side = 0; side < 2; side++) {
-        begin(side, side);
+        begin(side);
         int32_t *out = matrix("out", ELEMENT_I32, !side);
         count_up(out, side ? CELLS : 0, 77777);
-        script_step(STEP_HOST, "host");
-        script_step(STEP_LAUNCH, "other work");
+        step(STEP_HOST, "host");
+        step(STEP_LAUNCH, "other work");
         count_up(out, CELLS - COLUMNS - (side ? 0 : missed), 0);
         if (side && named_late)
-            script_step(STEP_HOST, "host");
-        script_step(STEP_LAUNCH, "fill");
-        script_end();
+            step(STEP_HOST, "host");
+        step(STEP_LAUNCH, "fill");
+        end(side);
     }
 }
 
@@ -165,17 +179,17 @@ static void blames_a_copy_and_not_the_kernel_that_reads_it(void **state) {
     (void)state;
     for (int late = 0; late < 2; late++) {
         for (int side = 0; side < 2; side++) {
-            begin(side, false);
+            begin(side);
             int32_t *out = matrix("out", ELEMENT_I32, false),
                     *in = matrix("in", ELEMENT_I32, false);
-            script_step(STEP_LAUNCH, "clear");
+            step(STEP_LAUNCH, "clear");
             in[7] = side;
-            script_step(STEP_COPY, "copy to device");
+            step(STEP_COPY, "copy to device");
             if (!late) {
                 out[0] = side;
-                script_step(STEP_LAUNCH, "sum");
+                step(STEP_LAUNCH, "sum");
             }
-            script_end();
+            end(false);
         }
         assert_contains(DIFF(1), late ? "after the last launch, launch 1 (clear), at in[0][7]"
                                       : "before launch 2 (sum), at in[0][7]");
@@ -186,16 +200,16 @@ static void blames_a_copy_and_not_the_kernel_that_reads_it(void **state) {
  * to the buffer. */
 static void write_launches(const char *a, const char *b) {
     for (int side = 0; side < 2; side++) {
-        begin(side, false);
+        begin(side);
         int32_t *cells = matrix("cells", ELEMENT_I32, false);
-        for (const char *step = side ? b : a; *step; step++) {
-            *cells += *step >= 'A' && *step <= 'Z';
-            script_step(*step == '!'   ? STEP_FAULT
-                        : *step == '-' ? STEP_GAP
-                                       : STEP_LAUNCH,
-                        (char[]){(char)(*step == '!' ? 'c' : *step | ' '), 0});
+        for (const char *letter = side ? b : a; *letter; letter++) {
+            *cells += *letter >= 'A' && *letter <= 'Z';
+            step(*letter == '!'   ? STEP_FAULT
+                 : *letter == '-' ? STEP_GAP
+                                  : STEP_LAUNCH,
+                 (char[]){(char)(*letter == '!' ? 'c' : *letter | ' '), 0});
         }
-        script_end();
+        end(false);
     }
 }
 
@@ -211,7 +225,7 @@ static void says_when_the_launches_differ(void **state) {
         {"ab", "abcd", "A ends after 2 launches, and B goes on with launch 3 (c).", 3},
         {"a", "", "B ends after 0 launches, and A goes on with launch 1 (a).", 1},
         {"abc", "ab!", "In B, launch 3 (c) fails: an illegal address. In A it does not.", 3},
-        {"a-dE", "ab-e", "Not compared: 3 launches that the recording left out.", 5},
+        {"a-dE", "ab-e", "Not compared: 13 launches that the recording left out.", 15},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         write_launches(cases[i].a, cases[i].b);
@@ -222,7 +236,7 @@ static void says_when_the_launches_differ(void **state) {
     }
     write_launches("Ab!", "Ab!");
     DIFF(0);
-    write_launches("-", "ab");
+    write_launches("-", "abcdefghijkl");
     assert_refused(RUN("diff", A, B), "no launch was recorded in both");
 }
 
@@ -230,15 +244,15 @@ static void notes_other_grids_and_arguments(void **state) {
     (void)state;
     static const char *const changes[][2] = {
         {"UPDATE steps SET grid_x = 2 WHERE step = 1",
-         "grid <<<1, 32>>> in A but <<<2, 32>>> in B"},
-        {"UPDATE arguments SET value = 63", "arguments (64) in A but (63) in B"}};
+         "grid <<<(8,6,1), (16,16,1)>>> in A but <<<(2,6,1), (16,16,1)>>> in B"},
+        {"UPDATE arguments SET value = 63", "arguments (96) in A but (63) in B"}};
     for (int i = 0; i < 2; i++) {
         for (int side = 0; side < 2; side++) {
-            begin(side, false);
-            script_step(STEP_LAUNCH, "k");
-            script_sql("INSERT INTO arguments VALUES (1, 0, '', 'int', 64, NULL)");
-            script_sql(side ? changes[i][0] : "");
-            script_end();
+            begin(side);
+            step(STEP_LAUNCH, "k");
+            if (side)
+                made_sql(made, changes[i][0]);
+            end(false);
         }
         assert_contains(DIFF(0, "--json"), changes[i][1]);
     }
@@ -248,11 +262,10 @@ static void never_calls_equal_what_it_could_not_compare(void **state) {
     (void)state;
     for (int renamed = 0; renamed < 2; renamed++) {
         for (int side = 0; side < 2; side++) {
-            begin(side, false);
-            script_buffer(buffer_of(side && renamed ? "y" : "x", ELEMENT_F32, 1,
-                                    side && !renamed ? 5 : 4, NULL));
-            script_step(STEP_LAUNCH, "k");
-            script_end();
+            begin(side);
+            made_zeros(made, side && renamed ? "y" : "x", ELEMENT_F32, 1, side && !renamed ? 5 : 4);
+            step(STEP_LAUNCH, "k");
+            end(false);
         }
         assert_contains(DIFF(1, "--json"), renamed ? "A and B have no buffer in common"
                                                    : "x is 1 x 4 f32 in A but 1 x 5 f32 in B");
@@ -262,10 +275,10 @@ static void never_calls_equal_what_it_could_not_compare(void **state) {
 static void keeps_names_as_text(void **state) {
     (void)state;
     for (int side = 0; side < 2; side++) {
-        begin(side, false);
+        begin(side);
         *(int32_t *)matrix("\033[2J\"\xff", ELEMENT_I32, false) = side;
-        script_step(STEP_LAUNCH, "%s%n\033]0;x\a");
-        script_end();
+        step(STEP_LAUNCH, "%s%n\033]0;x\a");
+        end(false);
     }
     assert_contains(DIFF(1), "(%s%n\\x1b]0;x\\x07), at \\x1b[2J\"\\xff[0][0]");
     assert_null(strchr(DIFF(1, "--json"), '\033'));
@@ -292,12 +305,12 @@ static void compares_the_runs_of_built_in_algorithms(void **state) {
 static void reports_damage_in_a_late_launch(void **state) {
     (void)state;
     write_launches("AB", "");
-    begin(1, false);
+    begin(1);
     int32_t *cells = matrix("cells", ELEMENT_I32, false);
     for (*cells = 1; *cells <= 2; ++*cells)
-        script_step(STEP_LAUNCH, *cells == 1 ? "a" : "b");
-    script_sql("UPDATE pages SET data = x'00' WHERE step = 2");
-    script_end();
+        step(STEP_LAUNCH, *cells == 1 ? "a" : "b");
+    made_sql(made, "UPDATE pages SET data = x'00' WHERE step = 2");
+    end(false);
     assert_refused(RUN("diff", A, B), "garbled");
 }
 

@@ -5,8 +5,8 @@
 #include <vterm.h>
 
 #include "engine/files.h"
+#include "tests/support/made_trace.h"
 #include "tests/support/program.h"
-#include "tests/support/script.h"
 
 #define TRACE suite_scratch("run.wwt")
 #define EXPORT(name, ...)                                                                          \
@@ -106,18 +106,18 @@ static void expect_array(const char *name, const char *step, const char *descrip
 }
 
 static void write_program(void) {
-    script_begin("run.wwt", false);
-    int16_t *grid = script_buffer(buffer_of("grid", ELEMENT_I16, 2, 3, NULL));
-    uint16_t *brain = script_buffer(buffer_of("brain", ELEMENT_BF16, 1, 2, NULL));
-    *(uint8_t *)script_buffer(buffer_of(NULL, ELEMENT_U8, 1, 1, NULL)) = 200;
+    Made *made = made_begin(TRACE, "./scripted");
+    int16_t *grid = made_zeros(made, "grid", ELEMENT_I16, 2, 3);
+    uint16_t *brain = made_zeros(made, "brain", ELEMENT_BF16, 1, 2);
+    *(uint8_t *)made_zeros(made, NULL, ELEMENT_U8, 1, 1) = 200;
     brain[1] = 0xbfc0;
     for (int launch = 1; launch <= 3; launch++) {
-        script_step(STEP_COPY, "copy to device");
+        made_step(made, STEP_COPY, "copy to device", "", NULL, NULL);
         grid[launch] = (int16_t)-launch;
-        script_step(STEP_LAUNCH, "step");
+        made_step(made, STEP_LAUNCH, "step", "", NULL, NULL);
     }
-    script_step(STEP_GAP, "left out");
-    script_end();
+    made_step(made, STEP_GAP, "left out", "", NULL, NULL);
+    made_end(made);
 }
 
 static void hands_a_buffer_to_numpy(void **state) {
@@ -141,7 +141,7 @@ static void refuses_and_leaves_the_old_file(void **state) {
     assert_string_equal(program_read(suite_scratch("old.npy")), "old")
     REFUSED("needs --buffer NAME: grid, brain, alloc3");
     REFUSED("no buffer 'x' at launch 1, only grid, brain", "--buffer", "x", "--step", "1");
-    REFUSED("--step is from 0 to 5", "--step", "6");
+    REFUSED("--step is from 0 to 15", "--step", "16");
     REFUSED("launch 4 was left out", "--step", "4");
     REFUSED("--screen takes", "--screen", "10x10");
     assert_refused(RUN("export", TRACE), "needs -o");

@@ -88,9 +88,9 @@ static const Buffer *find_buffer(const Export *export) {
     if (found)
         return found;
     char names[360] = "";
-    for (size_t i = 0; partners_buffer_at(frame, i); i++)
+    for (size_t i = 0; frame_buffer_at(frame, i); i++)
         snprintf(names + strlen(names), sizeof names - strlen(names), "%s%s", i ? ", " : "",
-                 partners_buffer_at(frame, i)->name);
+                 frame_buffer_at(frame, i)->name);
     if (name)
         failure_set(export->failure, STATUS_INPUT,
                     "there is no buffer '%s' at launch %" PRId64 "%s%s", name, frame->launch_number,

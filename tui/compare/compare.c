@@ -29,9 +29,7 @@ typedef enum {
 } Action;
 
 static const Binding stepping_bindings[] = {
-    {{' '}, PLAY, "play", "Play or pause"},
-    {{'n', '.'}, NEXT, "step", "Next launch, previous launch"},
-    {{'p', ','}, PREVIOUS, "step", NULL},
+    VIEWER_STEPPING_KEYS(PLAY, NEXT, PREVIOUS),
     {{'d'}, DIFFERENCE, "first", "Go to the first difference"},
     {{'b'}, BUFFERS, "buffers", "Choose a buffer, or the pictures"},
 };
@@ -256,6 +254,8 @@ static void handle(void *state, const Event *event) {
     else if (event->action != NO_ACTION)
         act(compare, event->action);
     update(compare);
+    bool moved = event->table == VIEW_TABLE && event->action <= VIEW_RIGHT;
+    compare->screen.stale = event->kind != EVENT_WAKE && !compare->sides.pictures && !moved;
 }
 
 static void draw(void *state, Canvas canvas) {
@@ -300,16 +300,18 @@ static bool show(const Session *a, const Session *b, Failure *failure) {
     Sides *sides = &compare.sides;
     Tandem *tandem = &sides->tandem;
     tandem_begin(tandem, a->timeline, b->timeline, a->options.tolerance);
-    if (a->view == b->view && algorithm_find(tandem->frames[0]->info->algorithm))
+    if (a->view == b->view && !trace_is_program(tandem->frames[0]->info))
         sides->view = a->view;
     name_sides(sides);
     show_pictures(&compare, true);
     tandem_seek(tandem, sides->checking ? 0 : TIMELINE_END);
     update(&compare);
-    if (sides->sheets[0] && sides->sheets[1])
+    if (sides->sheets[0] && sides->sheets[1]) {
+        sheet_borrow_scale(sides->sheets[0], sides->sheets[1]);
         screen_run(&compare.screen);
-    else
+    } else {
         failure_set(&tandem->failure, STATUS_SYSTEM, "out of memory");
+    }
     comparison_end(&tandem->comparison);
     sides_free(sides);
     const Failure *last = &tandem->failure;

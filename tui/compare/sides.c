@@ -13,7 +13,7 @@
 
 bool sides_partners(const Sides *sides, size_t number, Partners *partners) {
     const Tandem *tandem = &sides->tandem;
-    for (size_t i = 0; partners_buffer_at(tandem->frames[0], i); i++)
+    for (size_t i = 0; frame_buffer_at(tandem->frames[0], i); i++)
         if (partners_at(tandem->frames, i, &tandem->comparison.options, partners) && !number--)
             return true;
     return false;
@@ -21,7 +21,7 @@ bool sides_partners(const Sides *sides, size_t number, Partners *partners) {
 
 static bool find_partners(const Sides *sides, Partners *partners) {
     const Tandem *tandem = &sides->tandem;
-    for (size_t i = 0; partners_buffer_at(tandem->frames[0], i); i++)
+    for (size_t i = 0; frame_buffer_at(tandem->frames[0], i); i++)
         if (partners_at(tandem->frames, i, &tandem->comparison.options, partners) &&
             !strncmp(partners->buffers[0].name, sides->buffer.text, sizeof sides->buffer - 1))
             return true;
@@ -122,17 +122,14 @@ static void describe_cursor(Sides *sides) {
 }
 
 static void draw_sheets(Sides *sides) {
-    /* The first drawing may widen the cells of the second, or the other way round. */
-    int width = sides->place.cell_width;
-    for (int side = 0; side < SIDES; side++) {
-        Canvas half = sides->halves[side];
-        canvas_fill(half, ' ', style_on(COLOR_TEXT, COLOR_BACKGROUND));
-        sheet_draw(sides->sheets[side], &sides->place, half, sides->partners.buffers[side].name,
-                   true);
-        if (side && sides->place.cell_width != width)
-            side = -1;
-        width = sides->place.cell_width;
-    }
+    /* The right one lends its scale, so it comes first, and again if the left widens the cells. */
+    for (int width = -1; width != sides->place.cell_width;)
+        for (int side = SIDES; side--;) {
+            canvas_fill(sides->halves[side], ' ', style_on(COLOR_TEXT, COLOR_BACKGROUND));
+            sheet_draw(sides->sheets[side], &sides->place, sides->halves[side],
+                       sides->partners.buffers[side].name, true);
+            width = side ? sides->place.cell_width : width;
+        }
     sheet_add_legend(sides->sheets[0], &sides->place, "differs", &sides->caption);
     describe_cursor(sides);
 }

@@ -46,7 +46,7 @@ SheetPlace *inspector_place(Inspector *inspector) {
 }
 
 void inspector_take(Inspector *inspector, const Scene *scene, size_t place) {
-    const Buffer *buffer = shelf_buffer(scene->frame, place);
+    const Buffer *buffer = frame_buffer_at(scene->frame, place);
     inspector->selected = buffer ? place : SHELF_NONE;
     inspector->cells = (Cells){0};
     if (buffer) {
@@ -124,7 +124,7 @@ void inspector_select(Inspector *inspector, const Scene *scene, const char *buff
     if (place == SHELF_NONE)
         return;
     inspector_take(inspector, scene, place);
-    go_to_byte(inspector, index * element_size(shelf_buffer(scene->frame, place)->type));
+    go_to_byte(inspector, index * element_size(frame_buffer_at(scene->frame, place)->type));
 }
 
 void inspector_expect(Inspector *inspector, int64_t step, const CellAddress *cell) {
@@ -169,7 +169,7 @@ void inspector_next_argument(Inspector *inspector, const Scene *scene) {
         size_t place = argument->buffer ? shelf_find(scene->frame, argument->buffer) : SHELF_NONE;
         if (place != SHELF_NONE) {
             inspector_take(inspector, scene, place);
-            go_to_byte(inspector, argument_offset(argument, shelf_buffer(scene->frame, place)));
+            go_to_byte(inspector, argument_offset(argument, frame_buffer_at(scene->frame, place)));
             return;
         }
     }
@@ -189,7 +189,7 @@ static bool parse_reading(const Inspector *inspector, const Buffer *recorded, co
 }
 
 void inspector_ask_for_reading(Inspector *inspector, const Scene *scene) {
-    const Buffer *recorded = shelf_buffer(scene->frame, inspector->selected);
+    const Buffer *recorded = frame_buffer_at(scene->frame, inspector->selected);
     char text[64] = "", help[1024];
     Failure failure = {0};
     Reading reading;
@@ -232,7 +232,7 @@ static void describe_buffer(void *context, int row, Choice *choice) {
         return;
     }
     Buffer buffer =
-        readings_apply(listing->inspector->readings, shelf_buffer(listing->frame, place), NULL);
+        readings_apply(listing->inspector->readings, frame_buffer_at(listing->frame, place), NULL);
     snprintf(choice->label, sizeof choice->label, "%s", buffer.name);
     snprintf(choice->detail, sizeof choice->detail, "%s%zu × %zu  %4s",
              place >= listing->frame->buffer_count      ? "constant  "

@@ -9,13 +9,6 @@
 
 enum { LONGEST_TAB = 20, ARROW_WIDTH = 6 };
 
-const Buffer *shelf_buffer(const Frame *frame, size_t place) {
-    if (place < frame->buffer_count)
-        return &frame->buffers[place];
-    place -= frame->buffer_count;
-    return place < frame->info->constant_count ? &frame->info->constants[place] : NULL;
-}
-
 int64_t shelf_key(const Frame *frame, size_t place) {
     return place < frame->buffer_count ? frame->buffers[place].id
                                        : -1 - (int64_t)(place - frame->buffer_count);
@@ -41,16 +34,16 @@ size_t shelf_find(const Frame *frame, int64_t key) {
 
 size_t shelf_find_name(const Frame *frame, const char *name) {
     const Buffer *buffer;
-    for (size_t place = 0; (buffer = shelf_buffer(frame, place)); place++)
+    for (size_t place = 0; (buffer = frame_buffer_at(frame, place)); place++)
         if (!strcmp(buffer->name, name))
             return place;
     return SHELF_NONE;
 }
 
 Cells shelf_cells(const Scene *scene, size_t place, const Readings *readings, size_t *offset) {
-    const Buffer *buffer = shelf_buffer(scene->frame, place);
+    const Buffer *buffer = frame_buffer_at(scene->frame, place);
     size_t earlier = shelf_find(scene->before, shelf_key(scene->frame, place));
-    const Buffer *before = earlier == SHELF_NONE ? NULL : shelf_buffer(scene->before, earlier);
+    const Buffer *before = earlier == SHELF_NONE ? NULL : frame_buffer_at(scene->before, earlier);
     Cells cells = {.buffer = readings_apply(readings, buffer, offset),
                    .fresh = scene->before && !before && buffer->marked};
     if (before && buffer_bytes(before) == buffer_bytes(buffer))
@@ -86,7 +79,7 @@ void shelf_free(Shelf *shelf) {
 }
 
 static Phrase tab_text(const Frame *frame, size_t place) {
-    const char *name = shelf_buffer(frame, place)->name;
+    const char *name = frame_buffer_at(frame, place)->name;
     Phrase start = words_start(name, LONGEST_TAB);
     return words(" %s%s", start.text, name[strlen(start.text)] ? "…" : "");
 }

@@ -22,8 +22,8 @@ typedef struct {
 bool shelf_stock(Shelf *shelf, const Scene *scene);
 void shelf_free(Shelf *shelf);
 
-/* NULL past the last. */
-const Buffer *shelf_buffer(const Frame *frame, size_t place);
+/* A place is an index for frame_buffer_at. */
+
 /* What stays the same from frame to frame: a buffer's id, or a negative number for a constant. */
 int64_t shelf_key(const Frame *frame, size_t place);
 /* A place, or SHELF_NONE. `frame` may be NULL. */

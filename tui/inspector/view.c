@@ -17,7 +17,7 @@ static bool history_is_quick(const Inspector *inspector, const Frame *frame) {
     const Buffer *buffer;
     if (inspector->outlook->reader)
         return true;
-    for (size_t place = 0; (buffer = shelf_buffer(frame, place)); place++)
+    for (size_t place = 0; (buffer = frame_buffer_at(frame, place)); place++)
         bytes += (double)buffer_bytes(buffer);
     return bytes * (double)inspector->outlook->last <= QUICK_RUN_BYTES;
 }

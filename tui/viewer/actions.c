@@ -39,9 +39,7 @@ typedef enum {
 } Action;
 
 static const Binding stepping_bindings[] = {
-    {{' '}, PLAY, "play", "Play or pause"},
-    {{'n', '.'}, NEXT, "step", "Next launch, previous launch"},
-    {{'p', ','}, PREVIOUS, "step", NULL},
+    VIEWER_STEPPING_KEYS(PLAY, NEXT, PREVIOUS),
 };
 
 static const Binding program_stepping_bindings[] = {

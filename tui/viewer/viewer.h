@@ -15,6 +15,12 @@ typedef bool ViewerShow(Pair *pair, Failure *failure);
 bool viewer_run_with(ViewerShow *show_runs, const Options *options, const Algorithm *algorithm,
                      const char *name, Failure *failure);
 
+// clang-format off
+#define VIEWER_STEPPING_KEYS(play, next, previous)                                                 \
+    {{' '}, play, "play", "Play or pause"},                                                        \
+    {{'n', '.'}, next, "step", "Next launch, previous launch"}, {{'p', ','}, previous, "step", NULL}
+// clang-format on
+
 /* In a dialog. False if no number was given. */
 bool viewer_ask_for_launch(int64_t *launch);
 
