@@ -4,7 +4,7 @@
 #include "engine/driver.h"
 
 uint32_t ranked_hubs(uint32_t n) {
-    enum { LEAST_HUBS = 1 << 16, VERTICES_A_HUB = 16 };
+    enum { LEAST_HUBS = 1 << 16, VERTICES_A_HUB = 32 };
     uint32_t share = n / VERTICES_A_HUB;
     if (share < LEAST_HUBS)
         return n < LEAST_HUBS ? n : LEAST_HUBS;

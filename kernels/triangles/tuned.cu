@@ -9,7 +9,7 @@ typedef TrianglesTunedData Data;
 constexpr uint32_t WARP = 32, ALL = ~0U, TURNS = TRIANGLES_WARP_ARCS / WARP;
 constexpr uint32_t TEAM = 8;         /* lanes that read one span, four words each */
 constexpr uint32_t CROWDED_HUBS = 8; /* so busy that a warp often has several arcs into one */
-constexpr uint32_t LONG_MERGE = 32;  /* entries in both lists */
+constexpr uint32_t LONG_MERGE = 96;  /* entries in both lists */
 
 __device__ static uint32_t lane() {
     return threadIdx.x % WARP;

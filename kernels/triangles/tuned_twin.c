@@ -6,7 +6,7 @@
 
 typedef TrianglesTunedData Data;
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS, MOST_TALLIES = 8 };
+enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
 static bool worth_threads(const Data *data) {
     return data->m >= TWIN_THREADS_FROM;
@@ -18,40 +18,49 @@ static TrianglesSpan part_of(uint32_t count, int part, int parts) {
                            (uint32_t)((uint64_t)count * (part + 1) / parts)};
 }
 
-/* Threads that count degrees, each apart from the others: only as many as the edges pay for. */
-static int tallies(const Data *data) {
-    uint32_t count = 1 + data->m / (2 * data->n + 1), threads = (uint32_t)omp_get_max_threads();
-    count = count < MOST_TALLIES ? count : MOST_TALLIES;
-    return (int)(count < threads ? count : threads);
-}
-
 /* The room is used by one step at a time, and each leaves it all zero. */
 static size_t prepare(const Data *sizes) {
-    size_t degrees = (size_t)(tallies(sizes) - 1) * sizes->n;
-    size_t counts =
-        (size_t)omp_get_max_threads() * (sizes->hubs < DIGITS ? DIGITS : sizes->hubs + 1);
-    return (degrees > counts ? degrees : counts) * sizeof(uint32_t);
+    size_t counts = sizes->hubs < DIGITS ? DIGITS : sizes->hubs + 1;
+    return (size_t)omp_get_max_threads() * counts * sizeof(uint32_t);
 }
 
-static void degree(Shape shape, const Data *data) {
-    (void)shape;
-    int parts = tallies(data);
-    uint32_t *others = data->room;
-#pragma omp parallel for if (worth_threads(data))
-    for (int part = 0; part < parts; part++) {
-        uint32_t *counts = part ? others + (size_t)(part - 1) * data->n : data->degree;
-        TrianglesSpan edges = part_of(data->m, part, parts);
-        for (uint32_t edge = edges.begin; edge < edges.end; edge++) {
-            counts[data->from[edge]]++;
-            counts[data->to[edge]]++;
+/* A thread owns the vertices from its first edge's up to `others`, the next thread's first. */
+static void count_own_ends(uint32_t *degrees, const uint32_t *ends, TrianglesSpan edges,
+                           uint32_t others) {
+    for (uint32_t edge = edges.begin; edge < edges.end; edge++)
+        if (ends[edge] < others)
+            degrees[ends[edge]]++;
+}
+
+/* A run of one vertex takes one atomic. */
+static void count_other_ends(uint32_t *degrees, const uint32_t *ends, TrianglesSpan edges,
+                             uint32_t others) {
+    enum { AHEAD = 16 };
+    for (uint32_t edge = edges.begin, run = 0; edge < edges.end; edge++) {
+        if (ends[edge] < others)
+            continue;
+        __builtin_prefetch(&degrees[ends[edge + AHEAD < edges.end ? edge + AHEAD : edge]], 1);
+        run++;
+        if (edge + 1 == edges.end || ends[edge + 1] != ends[edge]) {
+            __atomic_fetch_add(&degrees[ends[edge]], run, __ATOMIC_RELAXED);
+            run = 0;
         }
     }
-#pragma omp parallel for if (worth_threads(data))
-    for (uint32_t vertex = 0; vertex < data->n; vertex++)
-        for (size_t part = 0; part + 1 < (size_t)parts; part++) {
-            data->degree[vertex] += others[part * data->n + vertex];
-            others[part * data->n + vertex] = 0;
-        }
+}
+
+/* Where edges join nearby vertices, a thread counts nearly all of its ends without atomics. */
+static void degree(Shape shape, const Data *data) {
+    (void)shape;
+#pragma omp parallel if (worth_threads(data))
+    {
+        TrianglesSpan edges = part_of(data->m, omp_get_thread_num(), omp_get_num_threads());
+        uint32_t others = edges.end < data->m ? data->from[edges.end] : data->n;
+        count_own_ends(data->degree, data->from, edges, others);
+        count_own_ends(data->degree, data->to, edges, others);
+#pragma omp barrier
+        count_other_ends(data->degree, data->from, edges, others);
+        count_other_ends(data->degree, data->to, edges, others);
+    }
 }
 
 static void classify(Shape shape, const Data *data) {
