@@ -5,12 +5,32 @@
 #include "engine/driver.h"
 #include "engine/triangles/triangles.h"
 
+/* In entries read. Without searches, each leaf of a star would read all the others. */
+enum { SEARCH_COST = 64 };
+
 typedef struct {
     const Graph *graph;
     Incidence incidence;
     uint32_t *upward; /* the graph's edges from v to higher vertices are upward[v] up to v + 1's */
     uint64_t *around; /* the answer for each vertex */
 } Recount;
+
+static int compare_vertices(const void *one, const void *other) {
+    uint32_t a = *(const uint32_t *)one, b = *(const uint32_t *)other;
+    return (a > b) - (a < b);
+}
+
+/* How many of the centre's neighbours are among `count` rising vertices. */
+static uint32_t search_for_neighbors(const Recount *recount, uint32_t center,
+                                     const uint32_t *vertices, uint32_t count) {
+    const Incidence *incidence = &recount->incidence;
+    uint32_t found = 0;
+    for (uint32_t i = incidence->first[center]; i < incidence->first[center + 1]; i++) {
+        uint32_t wanted = other_end(recount->graph, incidence->edges[i], center);
+        found += bsearch(&wanted, vertices, count, sizeof wanted, compare_vertices) != NULL;
+    }
+    return found;
+}
 
 /* `beside[v]` is 1 + the latest centre that v was a neighbour of. */
 static uint64_t count_around(const Recount *recount, uint32_t center, uint32_t *beside) {
@@ -21,8 +41,13 @@ static uint64_t count_around(const Recount *recount, uint32_t center, uint32_t *
     uint64_t count = 0;
     for (uint32_t i = first[center]; i < first[center + 1]; i++) {
         uint32_t neighbor = other_end(graph, edges[i], center);
-        for (uint32_t e = recount->upward[neighbor]; e < recount->upward[neighbor + 1]; e++)
-            count += beside[graph->to[e]] == center + 1;
+        const uint32_t *higher = graph->to + recount->upward[neighbor];
+        uint32_t length = recount->upward[neighbor + 1] - recount->upward[neighbor];
+        if (length / SEARCH_COST > first[center + 1] - first[center])
+            count += search_for_neighbors(recount, center, higher, length);
+        else
+            for (uint32_t j = 0; j < length; j++)
+                count += beside[higher[j]] == center + 1;
     }
     return count;
 }
