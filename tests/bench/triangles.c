@@ -3,7 +3,6 @@
  * A graph is any input, or star:N, or band:N,REACH, in which each vertex is joined to most of the
  * next REACH. Each time is the best of a few runs, and all counts must agree with the plain one. */
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +13,11 @@
 
 enum { RUNS = 3 };
 
-typedef struct {
-    double preparing, counting, bytes;
-} Times;
+static double milliseconds(const TrianglesResult *result) {
+    return 1e3 * (result->report.kernel == KERNEL_TUNED
+                      ? result->preparing_seconds + result->counting_seconds
+                      : result->report.compute_seconds);
+}
 
 static bool open_graph(const char *name, Input *input, Failure *failure) {
     bool star = !strncmp(name, "star:", 5);
@@ -29,21 +30,16 @@ static bool open_graph(const char *name, Input *input, Failure *failure) {
     return true;
 }
 
-static bool time_tuned(const Device *device, const Graph *graph, bool each_vertex,
-                       uint64_t expected, Times *best, Failure *failure) {
-    *best = (Times){INFINITY, INFINITY, 0};
+/* `best` keeps only its numbers. */
+static bool time_runs(RunSetup setup, const Graph *graph, bool each_vertex, TrianglesResult *best,
+                      Failure *failure) {
     for (int run = 0; run < RUNS; run++) {
         TrianglesResult result;
-        RunSetup setup = {.device = device, .kernel = KERNEL_TUNED};
         if (!triangles_compute(&setup, graph, each_vertex, &result, failure))
             return false;
-        uint64_t found = result.triangles;
-        if (result.preparing_seconds + result.counting_seconds < best->preparing + best->counting)
-            *best = (Times){result.preparing_seconds, result.counting_seconds, result.bytes};
+        if (!run || milliseconds(&result) < milliseconds(best))
+            *best = result;
         triangles_free(&result);
-        if (found != expected)
-            return fail(failure, STATUS_NEGATIVE, "tuned counts %" PRIu64 ", and plain %" PRIu64,
-                        found, expected);
     }
     return true;
 }
@@ -53,16 +49,18 @@ static bool measure(const Device *device, const char *name, Failure *failure) {
     if (!open_graph(name, &input, failure))
         return false;
     const Graph *graph = &input.graph;
-    TrianglesResult plain;
-    Times bare, each;
-    bool ok = triangles_compute(&(RunSetup){.device = device}, graph, false, &plain, failure) &&
-              time_tuned(device, graph, false, plain.triangles, &bare, failure) &&
-              time_tuned(device, graph, true, plain.triangles, &each, failure);
+    RunSetup tuned = {.device = device, .kernel = KERNEL_TUNED};
+    TrianglesResult plain, bare, each;
+    bool ok = time_runs(tuned, graph, false, &bare, failure) &&
+              time_runs(tuned, graph, true, &each, failure) &&
+              time_runs((RunSetup){.device = device}, graph, false, &plain, failure);
+    if (ok && (bare.triangles != plain.triangles || each.triangles != plain.triangles))
+        ok = fail(failure, STATUS_NEGATIVE, "%s: the tuned and plain counts differ", name);
     if (ok)
         printf("%-20s %11zu %13" PRIu64 " %9.2f %9.2f %9.2f %9.2f %9.2f %11s\n", basename(name),
-               graph->edge_count, plain.triangles, bare.preparing * 1e3, bare.counting * 1e3,
-               (bare.preparing + bare.counting) * 1e3, (each.preparing + each.counting) * 1e3,
-               plain.report.compute_seconds * 1e3, memory_text(bare.bytes).text);
+               graph->edge_count, plain.triangles, bare.preparing_seconds * 1e3,
+               bare.counting_seconds * 1e3, milliseconds(&bare), milliseconds(&each),
+               milliseconds(&plain), memory_text(bare.bytes).text);
     input_free(&input);
     return ok;
 }

@@ -37,18 +37,43 @@ static void agrees_with_a_recount_at_awkward_sizes(void **state) {
 static const Band flat = {66011, 4, 0}, beyond_the_hubs = {70002, 4, 3};
 
 static void agrees_on_large_graphs_of_every_kind(void **state) {
-    const Band bands[] = {flat,           beyond_the_hubs, {12000, 40, 0}, {66000, 24, 0},
-                          {67000, 24, 1}, {9000, 2, 12},   {40000, 0, 2}};
+    const Band bands[] = {flat, beyond_the_hubs, {12000, 40, 0}, {9000, 2, 12}, {40000, 0, 2}};
     for (size_t b = 0; b < sizeof bands / sizeof *bands; b++)
         assert_true(verified(device_of(state), band_graph(bands[b], b)) > 10000);
     assert_int_equal(verified(device_of(state), band_graph((Band){70000, 0, 1}, 1)), 0);
 }
 
-static void agrees_on_a_skewed_graph(void **state) {
+/* On a GPU these are searched by teams of lanes, without ranks and with them. */
+static void agrees_where_lists_are_long(void **state) {
+    for (uint32_t centers = 0; centers < 2; centers++)
+        assert_true(verified(device_of(state), band_graph((Band){67000, 64, centers}, 1)) > 1e7);
+}
+
+static void agrees_with_the_longest_rows(void **state) {
+    assert_int_equal(ranked_hubs(8400000), TRIANGLES_MOST_HUBS);
+    assert_true(verified(device_of(state), band_graph((Band){8400000, 2, 1}, 1)) > 1e7);
+}
+
+static uint64_t verified_input(const Device *device, const char *name) {
     Input input;
     Failure failure = {0};
-    assert_succeeded(input_open_graph("rmat:13", &(InputOptions){0}, &input, &failure), &failure);
-    assert_true(verified(device_of(state), input.graph) > 100000);
+    assert_succeeded(input_open_graph(name, &(InputOptions){0}, &input, &failure), &failure);
+    Graph graph = input.graph;
+    input.graph = (Graph){0};
+    input_free(&input);
+    return verified(device, graph);
+}
+
+static void agrees_on_a_skewed_graph(void **state) {
+    assert_true(verified_input(device_of(state), "rmat:13") > 100000);
+}
+
+static void agrees_on_public_graphs(void **state) {
+    const Device *device = device_of(state);
+    assert_int_equal(verified_input(device, suite_shared("data/graphs/wiki-Vote.txt")), 608389);
+    assert_int_equal(verified_input(device, suite_shared("data/graphs/ca-GrQc.txt")), 48260);
+    assert_int_equal(verified_input(device, suite_shared("data/graphs/facebook_combined.txt.gz")),
+                     1612010);
 }
 
 /* The phases of a run as bits, and in `*merged` the triangles whose middle corner is no hub. */
@@ -96,7 +121,8 @@ static void frames_are_equal_on_both_devices(void **state) {
 }
 
 SUITE("engine/triangles/tuned", ON_BOTH_DEVICES(agrees_with_a_recount_at_awkward_sizes),
-      ON_BOTH_DEVICES(agrees_on_large_graphs_of_every_kind),
-      ON_BOTH_DEVICES(agrees_on_a_skewed_graph),
+      ON_BOTH_DEVICES(agrees_on_large_graphs_of_every_kind), ON_GPU(agrees_where_lists_are_long),
+      ON_GPU(agrees_with_the_longest_rows), ON_BOTH_DEVICES(agrees_on_a_skewed_graph),
+      ON_BOTH_DEVICES(agrees_on_public_graphs),
       cmocka_unit_test(each_kind_of_graph_takes_its_own_way),
       ON_GPU(frames_are_equal_on_both_devices))
