@@ -40,7 +40,8 @@ static bool compare_buffers(Comparison *comparison, const Frame *const frames[SI
     }
     Difference *difference = &comparison->difference;
     comparison->paired |=
-        frames_compare_buffers(frames, &comparison->options, only_changed, difference) > 0;
+        frames_compare_buffers(frames, &comparison->options,
+                               only_changed ? SCOPE_CHANGED : SCOPE_CAUSES, difference) > 0;
     if (difference->kind)
         conclude(comparison, difference->kind, launch);
     return comparison->over;

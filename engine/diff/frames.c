@@ -19,25 +19,29 @@ typedef struct {
     Footprint cells;
     double largest;
     size_t leftovers;
-    bool inherited; /* neither step changed any of the cells */
+    bool inherited; /* the cells differed before the step */
 } Survey;
 
-static Survey survey(const Partners *pair) {
+static void add_cell(Survey *survey, const Partners *pair, size_t index) {
     const Buffer *a = &pair->buffers[0], *b = &pair->buffers[1];
-    Survey found = {.cells = {.rows = a->rows, .columns = a->columns}, .inherited = true};
-    for (size_t i = 0; (i = partners_next_unlike(pair, i)) < buffer_count(a); i++) {
-        if (!partners_differs(pair, i)) {
-            found.leftovers += partners_leftover(pair, i);
-            continue;
-        }
-        footprint_add(&found.cells, i);
-        found.inherited = found.inherited && partners_kept(pair, 0, i) && partners_kept(pair, 1, i);
-        double distance = fabs(buffer_value(a, i) - buffer_value(b, i));
-        if (distance > found.largest && isfinite(distance) && !buffer_unwritten(a, i) &&
-            !buffer_unwritten(b, i))
-            found.largest = distance;
-    }
-    return found;
+    double distance = fabs(buffer_value(a, index) - buffer_value(b, index));
+    footprint_add(&survey->cells, index);
+    if (distance > survey->largest && isfinite(distance) && !buffer_unwritten(a, index) &&
+        !buffer_unwritten(b, index))
+        survey->largest = distance;
+}
+
+/* With `causes_first`, of only the cells that differed before the step, if there are any. */
+static Survey survey(const Partners *pair, bool causes_first) {
+    const Buffer *buffer = &pair->buffers[0];
+    Survey made = {.cells = {.rows = buffer->rows, .columns = buffer->columns}}, inherited = made;
+    inherited.inherited = true;
+    for (size_t i = 0; (i = partners_next_unlike(pair, i)) < buffer_count(buffer); i++)
+        if (partners_differs(pair, i))
+            add_cell(causes_first && partners_inherited(pair, i) ? &inherited : &made, pair, i);
+        else
+            inherited.leftovers = made.leftovers += partners_leftover(pair, i);
+    return inherited.cells.count ? inherited : made;
 }
 
 static void describe(const Partners *pair, const Survey *found, Difference *difference) {
@@ -65,7 +69,7 @@ static bool at_rest(const Partners *pair) {
 }
 
 size_t frames_compare_buffers(const Frame *const frames[SIDES], const DiffOptions *options,
-                              bool only_changed, Difference *difference) {
+                              Scope scope, Difference *difference) {
     size_t paired = 0;
     int differing = 0;
     Partners pair;
@@ -75,9 +79,10 @@ size_t frames_compare_buffers(const Frame *const frames[SIDES], const DiffOption
             (options->buffer && strcmp(options->buffer, pair.buffers[0].name) != 0))
             continue;
         paired++;
-        if (only_changed && at_rest(&pair))
+        if (scope == SCOPE_CHANGED && at_rest(&pair))
             continue;
-        Survey found = partners_comparable(&pair) ? survey(&pair) : (Survey){.inherited = true};
+        Survey found = partners_comparable(&pair) ? survey(&pair, scope != SCOPE_ALL)
+                                                  : (Survey){.inherited = true};
         difference->leftovers += found.leftovers;
         if (partners_comparable(&pair) && !found.cells.count)
             continue;

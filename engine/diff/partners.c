@@ -104,6 +104,15 @@ bool partners_differs(const Partners *pair, size_t index) {
                pair->tolerance.absolute + pair->tolerance.relative * fmaxl(fabsl(a), fabsl(b));
 }
 
+/* Without markers, what a cell held before it was written may have been mere leftovers. */
+bool partners_inherited(const Partners *pair, size_t index) {
+    Partners earlier = *pair;
+    for (int side = 0; side < SIDES; side++)
+        if (!(earlier.buffers[side].data = pair->before[side]) || !pair->buffers[side].marked)
+            return partners_kept(pair, 0, index) && partners_kept(pair, 1, index);
+    return partners_differs(&earlier, index);
+}
+
 size_t partners_next_unlike(const Partners *pair, size_t index) {
     const Buffer *a = &pair->buffers[0], *b = &pair->buffers[1];
     size_t size = element_size(a->type), count = buffer_count(a);

@@ -42,5 +42,7 @@ bool partners_differs(const Partners *pair, size_t index);
 bool partners_leftover(const Partners *pair, size_t index);
 /* Whether the step left the cell as it was on this side. */
 bool partners_kept(const Partners *pair, int side, size_t index);
+/* For a cell that differs: whether it did before the step. */
+bool partners_inherited(const Partners *pair, size_t index);
 /* The first cell from `index` on whose bits may differ, or else the count of cells. */
 size_t partners_next_unlike(const Partners *pair, size_t index);

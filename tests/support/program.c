@@ -110,3 +110,10 @@ const Outcome *program_assert_status(const Outcome *outcome, int status, const c
     }
     return outcome;
 }
+
+int program_count(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}

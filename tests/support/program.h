@@ -31,6 +31,9 @@ const char *program_file(const char *name, const char *text);
 /* The whole of a file, inflated. It lasts until the next call. */
 const char *program_read(const char *path);
 
+/* How often `part` occurs in `text`. */
+int program_count(const char *text, const char *part);
+
 #define assert_contains(text, part) program_assert_contains(text, part, __FILE__, __LINE__)
 void program_assert_contains(const char *text, const char *part, const char *file, int line);
 

@@ -196,6 +196,21 @@ static void blames_a_copy_and_not_the_kernel_that_reads_it(void **state) {
     }
 }
 
+/* One allocation holds the output and then the input, as in a pool. */
+static void blames_a_copy_into_memory_that_the_kernel_then_changes(void **state) {
+    (void)state;
+    for (int side = 0; side < 2; side++) {
+        begin(side);
+        int32_t *pool = matrix(NULL, ELEMENT_I32, true);
+        pool[40] = side;
+        step(STEP_COPY, "copy to device");
+        pool[0] = ++pool[40];
+        step(STEP_LAUNCH, "increment");
+        end(false);
+    }
+    assert_contains(DIFF(1), "before launch 1 (increment), at alloc1[1][10]");
+}
+
 /* A letter for each step: a launch of that name, or ! for a fault and - for a gap. Capitals write
  * to the buffer. */
 static void write_launches(const char *a, const char *b) {
@@ -320,6 +335,7 @@ SUITE("tui/diff", cmocka_unit_test(names_the_first_launch_and_cell),
       cmocka_unit_test(lends_names_and_shapes_by_allocation_order),
       cmocka_unit_test(tells_leftovers_from_cells_that_nothing_wrote),
       cmocka_unit_test(blames_a_copy_and_not_the_kernel_that_reads_it),
+      cmocka_unit_test(blames_a_copy_into_memory_that_the_kernel_then_changes),
       cmocka_unit_test(says_when_the_launches_differ),
       cmocka_unit_test(notes_other_grids_and_arguments),
       cmocka_unit_test(never_calls_equal_what_it_could_not_compare),

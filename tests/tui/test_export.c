@@ -21,18 +21,11 @@ static void save_graph(const char *graph) {
         0);
 }
 
-static int occurrences(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static void writes_the_screen_of_any_launch_as_text(void **state) {
     (void)state;
     save_graph("metro");
     const char *text = EXPORT("a.txt", "--step", "2", "--screen", "80x24");
-    assert_int_equal(occurrences(text, "\n"), 24);
+    assert_int_equal(program_count(text, "\n"), 24);
     assert_contains(text, "apsp_cross<<<(2,2), (4,4)>>>");
     assert_contains(text, "launch 2 of 9\n");
     assert_contains(EXPORT("a.TXT"), "launch 9 of 9\n");
@@ -83,13 +76,13 @@ static void keeps_names_as_text(void **state) {
     const char *svg = EXPORT("a.svg");
     assert_contains(svg, "&lt;b&gt;&amp;");
     assert_contains(svg, "東");
-    int elements = occurrences(svg, "<path ") + 2 * occurrences(svg, "<text ") +
-                   2 * occurrences(svg, "<tspan ") + 2 * occurrences(svg, "<svg ");
-    assert_int_equal(occurrences(svg, "<"), elements);
-    assert_int_equal(occurrences(svg, ">"), elements);
+    int elements = program_count(svg, "<path ") + 2 * program_count(svg, "<text ") +
+                   2 * program_count(svg, "<tspan ") + 2 * program_count(svg, "<svg ");
+    assert_int_equal(program_count(svg, "<"), elements);
+    assert_int_equal(program_count(svg, ">"), elements);
     assert_null(strpbrk(svg, "\033\xff"));
     assert_null(strpbrk(EXPORT("a.txt"), "\033\xff"));
-    assert_int_equal(occurrences(strchr(EXPORT("a.cast"), '\n'), "\\u001B[2J"), 1);
+    assert_int_equal(program_count(strchr(EXPORT("a.cast"), '\n'), "\\u001B[2J"), 1);
 }
 
 static void expect_array(const char *name, const char *step, const char *description,

@@ -97,7 +97,7 @@ static void arrive(Tandem *tandem, double now) {
     tandem->animation = stepped ? playback_pace(tandem->playback.speed).animation : 0;
     tandem->playback.playing &= !at_end(tandem);
     tandem->here = (Difference){0};
-    frames_compare_buffers(tandem->frames, &tandem->comparison.options, false, &tandem->here);
+    frames_compare_buffers(tandem->frames, &tandem->comparison.options, SCOPE_ALL, &tandem->here);
 }
 
 static void fetch(Tandem *tandem, double now) {

@@ -95,8 +95,8 @@ Sentences difference_notes(const Difference *difference, const char *const names
     const Mismatch *mismatches[] = {&difference->call_mismatch, &difference->kernel_mismatch};
     Sentences said = {""};
     if (difference->kind == DIFFERENCE_CELLS && difference->moment == MOMENT_BEFORE)
-        SAY(said.text, "The launch did not change these cells: they come from the input, a copy or "
-                       "the host.\n");
+        SAY(said.text,
+            "These cells differed already: look at the input, the copies and the host.\n");
     for (int i = 0; i < (difference->kind == DIFFERENCE_KERNEL ? 1 : 2); i++)
         if (mismatches[i]->launch)
             SAY(said.text,

@@ -63,19 +63,12 @@ static void the_cursor_reads_any_edge(void **state) {
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
-static int count_of(const char *screen, const char *text) {
-    int count = 0;
-    for (; (screen = strstr(screen, text)); screen++)
-        count++;
-    return count;
-}
-
 static void marks_each_triangle_in_the_graph(void **state) {
     (void)state;
     Pty *pty = watching_start(140, 42, "triangles", "wheel");
-    assert_int_equal(count_of(watching_expect(pty, "\tg4\r", "launch 4 of"), "△"), 0);
+    assert_int_equal(program_count(watching_expect(pty, "\tg4\r", "launch 4 of"), "△"), 0);
     /* One for each of the rim's seven edges, and one in the legend. */
-    assert_int_equal(count_of(watching_expect(pty, "n", "7 triangles found"), "△"), 8);
+    assert_int_equal(program_count(watching_expect(pty, "n", "7 triangles found"), "△"), 8);
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
