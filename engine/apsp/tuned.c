@@ -13,7 +13,7 @@
 enum { ROUNDS_BETWEEN_CHECKS = 16 };
 /* Relaxations that a device does while the host looks at one edge, times 100: guessing the width
  * then takes a hundredth of the run. */
-#define GUESS_COST_GPU 4e6
+#define GUESS_COST_GPU 6e6
 #define GUESS_COST_CPU 4e4
 
 typedef struct {

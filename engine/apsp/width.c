@@ -23,33 +23,40 @@ ApspWeights apsp_weigh(const Graph *graph) {
                          fmin((double)heaviest * graph->vertex_count, 2 * all)};
 }
 
-static double search(const Graph *graph, double work, double *distance, uint32_t *start) {
-    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-        distance[vertex] = vertex == *start ? 0 : INFINITY;
-    bool moved = true;
-    for (size_t done = 0; moved && (double)done < work; done += graph->edge_count) {
-        moved = false;
-        for (size_t edge = 0; edge < graph->edge_count; edge++) {
-            double *a = &distance[graph->from[edge]], *b = &distance[graph->to[edge]];
-            double weight = fabs((double)graph->weight[edge]);
-            if (fabs(*a - *b) > weight) {
-                double *far = *a > *b ? a : b, through = fmin(*a, *b) + weight;
-                moved |= through < *far;
-                *far = through;
-            }
-        }
+/* Has no branch on the data, which would go either way at random. Returns whether any fell. */
+static bool sweep(const Graph *graph, uint64_t *distance) {
+    const uint32_t *from = graph->from, *to = graph->to;
+    const int64_t *weights = graph->weight;
+    uint64_t moved = 0;
+    for (size_t edge = 0, count = graph->edge_count; edge < count; edge++) {
+        uint64_t *a = &distance[from[edge]], *b = &distance[to[edge]], old_a = *a, old_b = *b;
+        uint64_t weight = (uint64_t)llabs(weights[edge]);
+        uint64_t new_a = old_b + weight < old_a ? old_b + weight : old_a;
+        uint64_t new_b = old_a + weight < old_b ? old_a + weight : old_b;
+        *a = new_a;
+        *b = new_b;
+        moved |= (new_a ^ old_a) | (new_b ^ old_b);
     }
+    return moved;
+}
+
+static double search(const Graph *graph, double work, uint64_t *distance, uint32_t *start) {
     for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
-        if (isfinite(distance[vertex]) && distance[vertex] > distance[*start])
+        distance[vertex] = vertex == *start ? 0 : APSP_NO_PATH;
+    for (size_t done = 0; (double)done < work && sweep(graph, distance);)
+        done += graph->edge_count;
+    for (uint32_t vertex = 0; vertex < graph->vertex_count; vertex++)
+        if (distance[vertex] < APSP_NO_PATH && distance[vertex] > distance[*start])
             *start = vertex;
-    return distance[*start];
+    return (double)distance[*start];
 }
 
 double apsp_span(const Graph *graph, int searches, double work) {
     if (!graph->edge_count)
         return 0;
-    double *distance = calloc(graph->vertex_count, sizeof *distance), span = 0;
+    uint64_t *distance = calloc(graph->vertex_count, sizeof *distance);
     uint32_t start = graph->from[graph->edge_count / 2];
+    double span = 0;
     for (int i = 0; distance && i < searches; i++)
         span = fmax(span, search(graph, work, distance, &start));
     free(distance);

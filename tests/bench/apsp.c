@@ -1,8 +1,11 @@
-/* Times tuned Floyd-Warshall with the graph on the device: bench/apsp [--cpu] [--bands N] INPUT...
+/* Times tuned Floyd-Warshall with the graph on the device:
+ *
+ *     bench/apsp [--cpu] [--bands N] [--write FILE] INPUT...
  *
  * An input is a graph, or kinds:N for graphs of N vertices with other shapes and weights. A flag
- * holds for the inputs after it, and --bands names the first card N times. Each result is checked:
- * against tools/workloads.tsv if $WARPWALK_SHARED has it there, and else cell by cell. */
+ * holds for the inputs after it. --bands names the first card N times, and --write times saving the
+ * matrix to FILE instead, which it then removes. Each result is checked: against
+ * tools/workloads.tsv if $WARPWALK_SHARED has it there, and else cell by cell. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -11,6 +14,8 @@
 
 #include "engine/apsp/apsp.h"
 #include "engine/input.h"
+#include "tui/cli/timing.h"
+#include "tui/commands/distances.h"
 
 enum { TRIES = 5, DENSE_DEGREE = 100 };
 #define ENOUGH_SECONDS 0.4
@@ -94,9 +99,32 @@ static void measure_input(const RunSetup *setup, const char *name, uint32_t size
     input_free(&input);
 }
 
-/* Each weight w becomes w * times + plus. A tilt makes arcs negative, and leaves cycles as they
- * are.
- */
+/* The ceiling is one write and one sync of the very same bytes, from memory. */
+static void measure_writing(const RunSetup *setup, const char *name, const char *path) {
+    Batch batch = {&(Options){.output = path}, &failure, .input = opened(name, 0)};
+    ApspResult result;
+    double start = timing_now();
+    require(apsp_compute(setup, &batch.input.graph, 0, &result, &failure));
+    double computed = timing_now();
+    require(files_create(path, &batch.output, &failure) &&
+            distances_write(&batch, &result.distances) && batch_commit(&batch));
+    double seconds = timing_now() - computed;
+    apsp_free(&result);
+    Bytes bytes;
+    require(files_read(path, FILES_MAX_SIZE, &bytes, &failure));
+    remove(path);
+    double copying = timing_now();
+    require(files_write(path, bytes.data, bytes.size, &failure));
+    copying = timing_now() - copying;
+    printf("%-26s on the host in %.3f s; %s as %s in %.3f s, and by one write in %.3f s\n",
+           batch.input.title, computed - start, memory_text((double)bytes.size).text, path, seconds,
+           copying);
+    remove(path);
+    free(bytes.data);
+    input_free(&batch.input);
+}
+
+/* A weight w becomes w * times + plus. A tilt makes arcs negative, and changes no cycle. */
 static void measure_weights(const RunSetup *setup, uint32_t n) {
     static const struct {
         const char *name;
@@ -135,8 +163,10 @@ static void measure_kinds(const RunSetup *setup, uint32_t n) {
 int main(int argc, char **argv) {
     Device device;
     RunSetup setup = {.device = &device, .kernel = KERNEL_TUNED};
-    require(argc > 1 || fail(&failure, STATUS_INPUT,
-                             "usage: %s [--cpu] [--bands N] GRAPH|kinds:N...", argv[0]));
+    const char *output = NULL;
+    require(argc > 1 ||
+            fail(&failure, STATUS_INPUT,
+                 "usage: %s [--cpu] [--bands N] [--write FILE] GRAPH|kinds:N...", argv[0]));
     for (int i = 1; i < argc; i++) {
         bool cpu = !strcmp(argv[i], "--cpu");
         if (i == 1 || cpu) {
@@ -146,8 +176,12 @@ int main(int argc, char **argv) {
         if (!strcmp(argv[i], "--bands") && i + 1 < argc) {
             setup.cards.count = (int)fmin(fmax(strtod(argv[++i], NULL), 1), DEVICE_MAX_CARDS);
             printf("in %d bands\n", setup.cards.count);
+        } else if (!strcmp(argv[i], "--write") && i + 1 < argc) {
+            output = argv[++i];
         } else if (!strncmp(argv[i], "kinds:", 6)) {
             measure_kinds(&setup, (uint32_t)fmax(strtod(argv[i] + 6, NULL), 128));
+        } else if (!cpu && output) {
+            measure_writing(&setup, argv[i], output);
         } else if (!cpu) {
             measure_input(&setup, argv[i], 0);
         }

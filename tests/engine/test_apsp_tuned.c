@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/apsp/apsp.h"
+#include "engine/apsp/width.h"
 #include "engine/input.h"
 #include "tests/support/seeded.h"
 
@@ -124,6 +124,28 @@ static void keeps_16_bits_when_the_proof_holds(void **state) {
     graph_free(&graph);
 }
 
+static uint32_t guessed_bits(const char *name, double work) {
+    Failure failure = {0};
+    Input input;
+    assert_succeeded(
+        input_open_graph(name, &(InputOptions){.no_coordinates = true}, &input, &failure),
+        &failure);
+    for (size_t e = 0; e < input.graph.edge_count; e++)
+        input.graph.weight[e] = 1000;
+    ApspWeights weights = apsp_weigh(&input.graph);
+    assert_int_equal(apsp_sure_bits(&weights, 16), 32);
+    uint32_t bits = apsp_likely_bits(&input.graph, &weights, 16, work);
+    input_free(&input);
+    return bits;
+}
+
+static void guesses_the_width_from_the_shape(void **state) {
+    (void)state;
+    assert_int_equal(guessed_bits("random:1600", 1e6), 16);
+    assert_int_equal(guessed_bits("grid:40", 1e6), 32);
+    assert_int_equal(guessed_bits("grid:40", 0), 16);
+}
+
 /* Vertex 0 reaches nothing, and the arcs after its missing one must not make it seem to. */
 static void negative_arcs_do_not_make_a_missing_path(void **state) {
     for (int shift = 24; shift <= 59; shift++) {
@@ -188,6 +210,7 @@ SUITE("engine/apsp/tuned", ON_BOTH_DEVICES(agrees_with_dijkstra_at_awkward_sizes
       ON_BOTH_DEVICES(agrees_with_dijkstra_in_any_bands_and_tiles),
       ON_BOTH_DEVICES(widens_when_the_proof_fails),
       ON_BOTH_DEVICES(keeps_16_bits_when_the_proof_holds),
+      cmocka_unit_test(guesses_the_width_from_the_shape),
       ON_BOTH_DEVICES(negative_arcs_do_not_make_a_missing_path),
       ON_BOTH_DEVICES(names_negative_cycles), ON_BOTH_DEVICES(a_negative_loop_is_a_cycle),
       ON_BOTH_DEVICES(many_small_tiles_go_to_the_plain_kernels),
