@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/files.h"
 #include "tests/support/program.h"
 #include "tests/support/seeded.h"
 
@@ -76,6 +77,29 @@ static void apsp_writes_lengths_of_every_size(void **state) {
         field = stpcpy(field, "\nINF 0 INF ");
         assert_memory_equal(OUTPUT(star, "apsp", "-", "--directed", "-o", "-"), row, field - row);
     }
+}
+
+/* Several threads write this one, and each row in several parts. */
+static void apsp_writes_a_large_matrix_in_order(void **state) {
+    (void)state;
+    enum { N = 1100 };
+    static char line[N * 16], expected[N * N * 5];
+    char *edge = line, *field = expected;
+    for (int from = 0; from < N; from++) {
+        edge += from ? sprintf(edge, "%d %d\n", from + 9, from + 10) : 0;
+        for (int to = 0; to < N; to++)
+            field += sprintf(field, "%d ", abs(from - to));
+        *field++ = '\n';
+    }
+    const char *path = suite_scratch("large.txt");
+    assert_status(ON_CPU(line, "apsp", "-", "--undirected", "-o", path), 0);
+    Bytes written;
+    assert_true(files_read(path, sizeof expected, &written, &(Failure){0}));
+    assert_int_equal(written.size, field - expected);
+    assert_true(!strcmp(written.data, expected));
+    free(written.data);
+    assert_contains(assert_status(ON_CPU(line, "apsp", "-", "-o", "/dev/full"), 3)->err,
+                    "No space");
 }
 
 static void apsp_shares_its_work_only_between_gpus(void **state) {
@@ -247,6 +271,7 @@ static void what_cannot_fit_is_refused_at_once(void **state) {
 SUITE("tui/batch", cmocka_unit_test(apsp_prints_a_summary_and_a_path),
       cmocka_unit_test(apsp_writes_by_extension),
       cmocka_unit_test(apsp_writes_lengths_of_every_size),
+      cmocka_unit_test(apsp_writes_a_large_matrix_in_order),
       cmocka_unit_test(apsp_shares_its_work_only_between_gpus),
       cmocka_unit_test(the_tile_changes_only_the_launches),
       cmocka_unit_test(a_negative_cycle_is_named_and_nothing_is_written),

@@ -2,6 +2,7 @@
 #include "tui/commands/batch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -151,21 +152,36 @@ void batch_write_name(const Batch *batch, uint32_t vertex) {
         batch->output.stream, graph_name(&batch->input.graph, vertex, &(GraphName){0}));
 }
 
-bool batch_write_lines(const Batch *batch, BatchLine *write_line, const void *result,
-                       size_t count) {
-    enum { PIECE = 4096 };
-    int cause = 0; /* each thread has an errno of its own */
-#pragma omp parallel for ordered schedule(dynamic) if (count > PIECE)
-    for (size_t first = 0; first < count; first += PIECE) {
+/* The disk starts on the file at once, so that little is left for the final sync. */
+static bool write_piece(const Batch *batch, const char *text, size_t size, double fraction) {
+    if (fwrite(text, 1, size, batch->output.stream) < size)
+        return false;
+    if (batch->output.temporary) {
+        sync_file_range(fileno(batch->output.stream), 0, 0, SYNC_FILE_RANGE_WRITE);
+        progress_update(fraction);
+    }
+    return true;
+}
+
+bool batch_write_lines(const Batch *batch, BatchLine *write_line, const void *result, size_t count,
+                       size_t fields) {
+    /* Threads take turns to write, and on a busy machine each turn is a long wait. */
+    enum { FIELDS_IN_A_PIECE = 1 << 18, MOST_LINES = 1 << 14 };
+    size_t lines = FIELDS_IN_A_PIECE / (fields + 1) + 1;
+    lines = lines < MOST_LINES ? lines : MOST_LINES;
+    atomic_int cause = 0; /* each thread has an errno of its own */
+    progress_start("writing");
+#pragma omp parallel for ordered schedule(dynamic) if (count > lines)
+    for (size_t first = 0; first < count; first += lines) {
         char *text = NULL;
         size_t size = 0;
         Batch piece = *batch;
         FILE *stream = piece.output.stream = open_memstream(&text, &size);
-        for (size_t i = first; stream && i < first + PIECE && i < count; i++)
+        for (size_t i = first; stream && !cause && i < first + lines && i < count; i++)
             write_line(&piece, result, i);
         bool made = stream && !(ferror(stream) | fclose(stream));
 #pragma omp ordered
-        if (!cause && (!made || fwrite(text, 1, size, batch->output.stream) < size))
+        if (!cause && (!made || !write_piece(batch, text, size, (double)first / (double)count)))
             cause = made ? errno : ENOMEM;
         free(text);
     }

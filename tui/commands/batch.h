@@ -46,7 +46,8 @@ bool batch_writes_csv(const Batch *batch);
 /* Writes a vertex's name to the output, as one field. */
 void batch_write_name(const Batch *batch, uint32_t vertex);
 
-/* Writes `count` lines to the output, in order. Threads share the calls to `write_line`, and each
- * hands it a batch with a stream of its own. */
+/* Writes `count` lines of about `fields` fields to the output, in order. Threads share the calls to
+ * `write_line`, and each hands it a batch with a stream of its own. */
 typedef void BatchLine(const Batch *batch, const void *result, size_t index);
-bool batch_write_lines(const Batch *batch, BatchLine *write_line, const void *result, size_t count);
+bool batch_write_lines(const Batch *batch, BatchLine *write_line, const void *result, size_t count,
+                       size_t fields);

@@ -1,27 +1,22 @@
-/* A matrix of distances as text, as CSV or as a NumPy array. Threads make the rows' bytes, and take
- * turns to write them. */
+/* A matrix of distances as text, as CSV or as a NumPy array. */
 #include "tui/commands/distances.h"
 
 #include <endian.h>
-#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tui/cli/progress.h"
 #include "tui/export/npy.h"
 
-enum { EIGHT_DIGITS = 100000000, THREADS_FROM_VERTICES = 256, BYTES_BETWEEN_FLUSHES = 8 << 20 };
+enum { EIGHT_DIGITS = 100000000, CELLS_AT_ONCE = 1024 };
 
 typedef struct {
-    const Distances *distances;
+    Distances distances;
     int scale;
     double units; /* in a length of 1 */
 } Matrix;
 
-/* Returns the end of what it wrote, and may use 8 bytes more. */
-typedef char *RowMaker(char *out, const Matrix *matrix, uint32_t from);
-
+/* Each put_ returns the end of what it wrote, and may use 8 bytes more. */
 static char *put_bytes(char *out, uint64_t bytes, int count) {
     bytes = htole64(bytes);
     memcpy(out, &bytes, sizeof bytes);
@@ -72,36 +67,50 @@ static inline char *put_length(char *out, const Matrix *matrix, int64_t length) 
     return decimals ? put_digits(out + 1, decimals, 8 - __builtin_clzll(decimals) / 8) : out;
 }
 
-/* Each length is followed by `separator`. */
-static char *make_fields(char *out, const Matrix *shared, uint32_t from, char separator) {
-    Matrix matrix = *shared; /* copies, which the compiler knows that `out` cannot change */
-    Distances distances = *matrix.distances;
-    for (uint32_t to = 0; to < distances.n; to++) {
-        out = put_length(out, &matrix, distances_at(&distances, from, to));
-        *out++ = separator;
-    }
-    return out;
+static inline char *put_text_cell(char *out, const Matrix *matrix, int64_t length) {
+    out = put_length(out, matrix, length);
+    *out = ' ';
+    return out + 1;
 }
 
-static char *make_text_row(char *out, const Matrix *matrix, uint32_t from) {
-    return stpcpy(make_fields(out, matrix, from, ' '), "\n");
-}
-
-/* All but the name. */
-static char *make_csv_row(char *out, const Matrix *matrix, uint32_t from) {
+static inline char *put_csv_cell(char *out, const Matrix *matrix, int64_t length) {
     *out = ',';
-    return stpcpy(make_fields(out + 1, matrix, from, ',') - 1, "\n");
+    return put_length(out + 1, matrix, length);
 }
 
-static char *make_npy_row(char *out, const Matrix *matrix, uint32_t from) {
-    for (uint32_t to = 0; to < matrix->distances->n; to++) {
-        int64_t length = distances_at(matrix->distances, from, to);
-        double value = length == APSP_NO_PATH ? INFINITY : (double)length / matrix->units;
-        uint64_t bits;
-        memcpy(&bits, &value, sizeof bits);
-        out = put_bytes(out, bits, sizeof bits);
+static inline char *put_npy_cell(char *out, const Matrix *matrix, int64_t length) {
+    double value = length == APSP_NO_PATH ? INFINITY : (double)length / matrix->units;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return put_bytes(out, bits, sizeof bits);
+}
+
+/* `matrix` is a copy, which the compiler knows that the bytes cannot change. */
+__attribute__((always_inline)) static inline void
+write_cells(FILE *stream, Matrix matrix, uint32_t from,
+            char *put_cell(char *out, const Matrix *matrix, int64_t length)) {
+    char bytes[(CELLS_AT_ONCE + 1) * sizeof(WeightText)];
+    for (uint32_t to = 0, n = matrix.distances.n; to < n;) {
+        char *out = bytes;
+        for (uint32_t end = n - to < CELLS_AT_ONCE ? n : to + CELLS_AT_ONCE; to < end; to++)
+            out = put_cell(out, &matrix, distances_at(&matrix.distances, from, to));
+        fwrite(bytes, 1, (size_t)(out - bytes), stream);
     }
-    return out;
+}
+
+static void write_text_row(const Batch *batch, const void *matrix, size_t from) {
+    write_cells(batch->output.stream, *(const Matrix *)matrix, (uint32_t)from, put_text_cell);
+    fputc('\n', batch->output.stream);
+}
+
+static void write_csv_row(const Batch *batch, const void *matrix, size_t from) {
+    batch_write_name(batch, (uint32_t)from);
+    write_cells(batch->output.stream, *(const Matrix *)matrix, (uint32_t)from, put_csv_cell);
+    fputc('\n', batch->output.stream);
+}
+
+static void write_npy_row(const Batch *batch, const void *matrix, size_t from) {
+    write_cells(batch->output.stream, *(const Matrix *)matrix, (uint32_t)from, put_npy_cell);
 }
 
 static void write_csv_header(const Batch *batch, uint32_t n) {
@@ -112,55 +121,16 @@ static void write_csv_header(const Batch *batch, uint32_t n) {
     fputc('\n', batch->output.stream);
 }
 
-/* The disk starts on the file at once, so that little is left for the final sync. */
-static void keep_disk_busy(const Batch *batch, size_t *unflushed, double fraction) {
-    progress_update(fraction);
-    if (*unflushed < BYTES_BETWEEN_FLUSHES)
-        return;
-    sync_file_range(fileno(batch->output.stream), 0, 0, SYNC_FILE_RANGE_WRITE);
-    *unflushed = 0;
-}
-
-static bool write_rows(const Batch *batch, const Matrix *matrix, RowMaker *make_row) {
-    FILE *stream = batch->output.stream;
-    uint32_t n = matrix->distances->n;
-    size_t unflushed = 0;
-    bool enough_memory = true;
-    atomic_bool refused = false;
-#pragma omp parallel if (n >= THREADS_FROM_VERTICES) reduction(&& : enough_memory)
-    {
-        char *row = malloc(((size_t)n + 1) * sizeof(WeightText));
-        enough_memory = row;
-#pragma omp for ordered schedule(dynamic)
-        for (uint32_t from = 0; from < n; from++) {
-            if (!row || refused)
-                continue;
-            size_t size = (size_t)(make_row(row, matrix, from) - row);
-#pragma omp ordered
-            {
-                if (make_row == make_csv_row)
-                    batch_write_name(batch, from);
-                unflushed += fwrite(row, 1, size, stream);
-                refused = ferror(stream);
-                if (batch->output.temporary)
-                    keep_disk_busy(batch, &unflushed, (from + 1.0) / n);
-            }
-        }
-        free(row);
-    }
-    return enough_memory || fail(batch->failure, STATUS_SYSTEM, "out of memory");
-}
-
 bool distances_write(const Batch *batch, const Distances *distances) {
-    RowMaker *make_row = make_text_row;
+    BatchLine *write_row = write_text_row;
     if (batch_writes_csv(batch)) {
         write_csv_header(batch, distances->n);
-        make_row = make_csv_row;
+        write_row = write_csv_row;
     } else if (files_has_extension(batch->options->output, ".npy")) {
         npy_write_header(batch->output.stream, ELEMENT_F64, &(size_t){distances->n}, distances->n);
-        make_row = make_npy_row;
+        write_row = write_npy_row;
     }
     int scale = batch->input.graph.scale;
-    progress_start("writing");
-    return write_rows(batch, &(Matrix){distances, scale, weight_value(1, -scale)}, make_row);
+    Matrix matrix = {*distances, scale, weight_value(1, -scale)};
+    return batch_write_lines(batch, write_row, &matrix, distances->n, distances->n);
 }

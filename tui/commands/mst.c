@@ -17,7 +17,7 @@ static bool write_forest(const Batch *batch, const MstResult *result) {
     progress_clear();
     if (batch_writes_csv(batch))
         fputs("source,target,weight\n", batch->output.stream);
-    return batch_write_lines(batch, write_edge, result->edges, result->edge_count);
+    return batch_write_lines(batch, write_edge, result->edges, result->edge_count, 3);
 }
 
 static void report(const Batch *batch, const MstResult *result) {

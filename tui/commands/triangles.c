@@ -18,7 +18,7 @@ static bool write_vertices(const Batch *batch, const TrianglesResult *result) {
     progress_clear();
     if (batch_writes_csv(batch))
         fputs("vertex,triangles,clustering\n", batch->output.stream);
-    return batch_write_lines(batch, write_vertex, result, batch->input.graph.vertex_count);
+    return batch_write_lines(batch, write_vertex, result, batch->input.graph.vertex_count, 3);
 }
 
 static void report(const Batch *batch, const TrianglesResult *result) {
