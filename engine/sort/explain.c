@@ -15,7 +15,7 @@ int sort_pass_number(uint32_t k, uint32_t j) {
 /* The trip that starts with the frame's k and j, which then become those of its last pass. */
 static void find_trip(SortFrame *sort) {
     SortTrip trip = {0};
-    while (sort_next_trip(&trip, sort_rounds(sort->columns), sort->tile))
+    while (sort_next_trip(&trip, sort_rounds(sort->columns), sort->tiling))
         if (1u << trip.round == sort->k && 1u << trip.bit == sort->j) {
             int last = sort_pass_number(sort->k, sort->j) + trip.passes - 1;
             sort->trip = trip;
@@ -35,14 +35,16 @@ SortFrame sort_frame(const Frame *frame) {
                       .columns = (uint32_t)frame_property(frame, "row_length", n ? n : 1),
                       .k = (uint32_t)frame_argument(frame, "k", 0),
                       .j = (uint32_t)frame_argument(frame, "j", 0),
-                      .tile = (int)frame_property(frame, "tile_bits", 0),
+                      .tuned = frame_property(frame, "tile_bits", 0),
+                      .tiling = {(int)frame_property(frame, "tile_bits", 0),
+                                 (int)frame_property(frame, "held_bits", 0)},
                       .reverse = frame_property(frame, "reverse", 0),
                       .values = values,
                       .values_before = frame_buffer(before, "values"),
                       .origin = frame_data(frame, "origin", ELEMENT_U32, 1, n),
                       .origin_before = frame_data(before, "origin", ELEMENT_U32, 1, n)};
     sort.width = 1u << sort_rounds(sort.columns);
-    if (sort.tile)
+    if (sort.tuned)
         find_trip(&sort);
     else
         sort.passes = sort.k != 0;
@@ -52,8 +54,10 @@ SortFrame sort_frame(const Frame *frame) {
 static bool properties_fit(const Frame *frame, size_t n) {
     int64_t columns = frame_property(frame, "row_length", 1);
     int64_t tile = frame_property(frame, "tile_bits", 0);
+    int64_t held = frame_property(frame, "held_bits", 0);
     return (columns == 1 || (columns > 1 && (size_t)columns < n)) &&
-           (!tile || (tile >= SORT_WARP_BITS && tile <= SORT_MOST_TILE_BITS));
+           (!tile || (tile >= SORT_LEAST_TILE_BITS && tile <= SORT_MOST_TILE_BITS &&
+                      held >= SORT_LEAST_HELD_BITS && held <= SORT_MOST_HELD_BITS));
 }
 
 bool sort_check(const Frame *frame) {
@@ -68,7 +72,7 @@ bool sort_check(const Frame *frame) {
     bool pass = sort.passes && round >= 1 && round < 32 && sort.k == (uint32_t)1 << round &&
                 sort.k <= sort.width && sort.j && sort.j < sort.k && !(sort.j & (sort.j - 1));
     return (frame->number ? pass : !sort.k && !sort.j && !round) &&
-           (sort.tile || driver_all_below(sort.origin, sort.n, sort.n, 0));
+           (sort.tuned || driver_all_below(sort.origin, sort.n, sort.n, 0));
 }
 
 static SortData shape_of(const SortFrame *frame) {
@@ -96,16 +100,16 @@ bool sort_ascending(const SortFrame *frame, uint32_t k, uint32_t position) {
 }
 
 bool sort_moved(const SortFrame *frame, uint32_t position, uint32_t count) {
-    size_t size = frame->tile ? element_size(frame->values->type) : sizeof *frame->origin;
-    const char *now = frame->tile ? frame->values->data : (const void *)frame->origin;
+    size_t size = frame->tuned ? element_size(frame->values->type) : sizeof *frame->origin;
+    const char *now = frame->tuned ? frame->values->data : (const void *)frame->origin;
     const char *before =
-        frame->tile ? frame->values_before->data : (const void *)frame->origin_before;
+        frame->tuned ? frame->values_before->data : (const void *)frame->origin_before;
     return memcmp(now + position * size, before + position * size, count * size) != 0;
 }
 
 SortPair sort_explain(const SortFrame *frame, uint32_t position) {
     SortPlace place = place_of(frame, position);
-    uint32_t j = frame->tile ? 0 : frame->j, low = position - (place.column & j);
+    uint32_t j = frame->tuned ? 0 : frame->j, low = position - (place.column & j);
     uint32_t wire = wire_of(frame, low), pair = j ? (wire + (wire & (j - 1))) / 2 : 0;
     bool compared = j && (place.column | j) < place.length;
     return (SortPair){compared,
@@ -125,13 +129,13 @@ static uint32_t pairs_in_row(uint32_t length, uint32_t j) {
 SortChanges sort_changes(const SortFrame *frame) {
     if (!frame->j)
         return (SortChanges){0};
-    const char *name = frame->tile ? "values" : "origin";
+    const char *name = frame->tuned ? "values" : "origin";
     SortChanges changes = {
         .moved = (uint32_t)buffer_count_changes(frame_buffer(frame->frame, name),
                                                 frame_buffer(frame->frame->previous, name))};
     while (changes.moved && !sort_moved(frame, changes.first, 1))
         changes.first++;
-    if (frame->tile)
+    if (frame->tuned)
         return changes;
     changes.swapped = changes.moved / 2;
     changes.compared = frame->n / frame->columns * pairs_in_row(frame->columns, frame->j) +
@@ -167,8 +171,7 @@ SortHolder sort_holder(const SortFrame *frame, uint32_t position) {
     uint32_t place = without_bits(wire, trip->low, trip->gap) & ((1u << trip->tile) - 1);
     uint32_t tile = without_bits(wire >> trip->low, trip->gap, trip->tile - trip->low);
     return (SortHolder){trip->backwards ? blocks - 1 - tile : tile,
-                        without_bits(place, trip->store, SORT_HELD_BITS),
-                        sort_tile_start(trip, tile)};
+                        without_bits(place, trip->store, trip->held), sort_tile_start(trip, tile)};
 }
 
 uint32_t sort_held_position(const SortFrame *frame, SortHolder holder, uint32_t place) {
@@ -183,10 +186,11 @@ SortWays sort_ways(const SortTrip *trip) {
     for (int i = trip->step_count - 1; i >= 0; i--) {
         SortStep step = trip->steps[i];
         int before = i ? trip->steps[i - 1].shift : trip->round == 1 ? 0 : trip->load;
-        pass -= step.lane ? 1 : __builtin_popcount(step.passes);
-        ways.ways[pass] = step.lane              ? SORT_BY_SHUFFLE
-                          : step.shift != before ? SORT_REGROUPED
-                                                 : SORT_IN_REGISTERS;
+        pass -= __builtin_popcount(step.passes);
+        if (step.shift != before && !step.lanes)
+            ways.ways[pass] = SORT_REGROUPED;
+        for (int lanes = __builtin_popcount(step.lanes); lanes; lanes--)
+            ways.ways[--pass] = SORT_BY_SHUFFLE;
     }
     for (pass = 0; pass < trip->passes; pass++)
         ways.counts[ways.ways[pass]]++;

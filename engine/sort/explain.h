@@ -9,7 +9,7 @@
  * With the property `row_length`, all of that holds for each row on its own.
  *
  * A plain launch is one pass. A tuned one is `passes` of them from (k, j) on, and its run has the
- * property `tile_bits`. */
+ * properties `tile_bits` and `held_bits`. */
 #pragma once
 
 #include "engine/trace/frame.h"
@@ -21,8 +21,9 @@ typedef struct {
     uint32_t width;      /* of the network: the least power of two that is at least `columns` */
     uint32_t k, j;       /* of the launch's last pass; 0 in frame 0 */
     int passes;          /* of the launch */
-    int tile;            /* its bits; 0 for the plain kernel */
-    SortTrip trip;       /* of a tuned launch */
+    bool tuned;
+    SortTiling tiling; /* of a tuned run */
+    SortTrip trip;     /* of a tuned launch */
     bool reverse;
     const Buffer *values, *values_before; /* in frame 0 they are the same */
     const uint32_t *origin, *origin_before;

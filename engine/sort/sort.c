@@ -45,13 +45,17 @@ static void prepare_plain(SortNetwork *network) {
     run_expect(network->run, rounds * (rounds + 1) / 2, rounds);
 }
 
+void sort_network_tile(SortNetwork *network, SortTiling wanted) {
+    const SortTunedKernels *kernels = DRIVER_TUNED_KERNELS(sort, network->setup);
+    network->tiling = kernels->prepare ? kernels->prepare(wanted, network->data.wide) : wanted;
+}
+
 static void prepare_tuned(SortNetwork *network) {
     const SortData *data = &network->data;
-    network->largest_tile = DRIVER_TUNED_KERNELS(sort, network->setup)->prepare(data->wide);
-    int best = sort_tile_bits(data->rounds, sort_wires(data), data->wide);
-    network->tile = best < network->largest_tile ? best : network->largest_tile;
-    run_property(network->run, "tile_bits", network->tile);
-    run_expect(network->run, sort_count_trips(data->rounds, network->tile), data->rounds);
+    sort_network_tile(network, sort_tiling(data->rounds, sort_wires(data), data->wide));
+    run_property(network->run, "tile_bits", network->tiling.tile);
+    run_property(network->run, "held_bits", network->tiling.held);
+    run_expect(network->run, sort_count_trips(data->rounds, network->tiling), data->rounds);
 }
 
 SortNetwork sort_network_open(const RunSetup *setup, const Numbers *numbers, SortOrder order,
@@ -97,7 +101,7 @@ static void run_passes(SortNetwork *network) {
 static void run_trips(SortNetwork *network) {
     const SortTunedKernels *kernels = DRIVER_TUNED_KERNELS(sort, network->setup);
     const SortData *data = &network->data;
-    for (SortTrip trip = {0}; sort_next_trip(&trip, data->rounds, network->tile);) {
+    for (SortTrip trip = {0}; sort_next_trip(&trip, data->rounds, network->tiling);) {
         Launch launch = {"sort_trip",
                          sort_trip_shape(&trip, sort_wires(data)),
                          {{"n", data->n},

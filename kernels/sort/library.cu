@@ -1,4 +1,5 @@
 /* CUB's sorts and a plain copy, to time ours against. */
+#include <cub/block/block_radix_sort.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 
@@ -20,6 +21,22 @@ bool sort_cub_merge(const SortData *data, const void *input, void *room, size_t 
     return with_keys(data, input, [&](auto from, auto to, int n) {
         return cub::DeviceMergeSort::SortKeysCopy(room, *bytes, from, to, n, cuda::std::less<>());
     });
+}
+
+/* The radix sort at 64 x 16 keys is faster than at 128 x 8, and than the merge sort at either. */
+static __global__ void sort_row(const float *from, float *to) {
+    using Sort = cub::BlockRadixSort<float, 64, 16>;
+    __shared__ Sort::TempStorage room;
+    float keys[16];
+    cub::LoadDirectStriped<64>(threadIdx.x, from + blockIdx.x * 1024, keys);
+    Sort(room).SortBlockedToStriped(keys);
+    cub::StoreDirectStriped<64>(threadIdx.x, to + blockIdx.x * 1024, keys);
+}
+
+bool sort_cub_block(const SortData *data, const void *input, void *room, size_t *) {
+    if (room)
+        sort_row<<<data->n / 1024, 64>>>((const float *)input, (float *)data->values);
+    return cudaPeekAtLastError() == cudaSuccess;
 }
 
 bool sort_copy(const SortData *data, const void *input, void *room, size_t *) {

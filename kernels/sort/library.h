@@ -12,6 +12,8 @@ extern "C" {
 #endif
 /* For one row of floating-point keys. */
 SortLibrary sort_cub_radix, sort_cub_merge;
+/* For whole rows of 1,024 floats. */
+SortLibrary sort_cub_block;
 /* The ceiling: it reads and writes each key once, and sorts nothing. */
 SortLibrary sort_copy;
 #ifdef __cplusplus

@@ -22,8 +22,8 @@ typedef struct {
 } SortKernels;
 
 typedef struct {
-    /* Loads the kernels, and returns the bits of the largest tile that the device can hold. */
-    int (*prepare)(bool wide);
+    /* Loads the kernel, and shrinks the tile if the device cannot hold it. NULL for the twin. */
+    SortTiling (*prepare)(SortTiling wanted, bool wide);
     void (*trip)(Shape shape, const SortData *data, const SortTrip *trip);
 } SortTunedKernels;
 

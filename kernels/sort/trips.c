@@ -14,10 +14,13 @@ static int most(int a, int b) {
     return a > b ? a : b;
 }
 
-int sort_tile_bits(int rounds, size_t wires, bool wide) {
-    if (wires <= 1 << SORT_WARP_BITS)
-        return SORT_WARP_BITS;
-    return rounds <= 12 || wires < 1 << 20 ? 12 : wide || wires < 1 << 21 ? 13 : 14;
+SortTiling sort_tiling(int rounds, size_t wires, bool wide) {
+    int tile = wires <= 1 << 10                          ? 10
+               : wires <= 1 << 11                        ? 11
+               : wires < 1 << 20                         ? 12
+               : wide || wires < 1 << 24 || rounds <= 13 ? 13
+                                                         : 14;
+    return (SortTiling){tile, wires < 1 << 21 ? 4 : 5};
 }
 
 SortSpan sort_trip_span(const SortTrip *trip, int round) {
@@ -43,44 +46,45 @@ static void choose_bits(SortTrip *trip, int rounds) {
     }
 }
 
-/* The step that starts with the pass on bit `top`. With a shift of 0 a warp's lanes differ in bits
- * 5 to 9, and with any other in bits 0 to 4. */
+/* The step that starts with the pass on bit `top`. A warp's lanes differ in the lowest five bits
+ * that its threads do not hold. */
 static SortStep step_from(const SortTrip *trip, int round, int top, int bottom) {
-    bool loading = !trip->step_count && trip->round > 1;
-    if (top < SORT_HELD_BITS && bottom)
-        return (SortStep){round, trip->steps[trip->step_count - 1].shift, .lane = 1 << top};
-    if (top < SORT_HELD_BITS)
-        return (SortStep){round, 0, .passes = (2 << top) - 1};
-    if (top < SORT_HELD_BITS + MOST_SHUFFLES && !bottom && !loading)
-        return (SortStep){round, 0, .lane = 1 << (top - SORT_HELD_BITS)};
-    int shift = most(top - SORT_HELD_BITS + 1, SORT_HELD_BITS);
-    return (SortStep){round, shift, .passes = ((2 << top) - (1 << bottom)) >> shift};
+    int held = trip->held, bits = (2 << top) - (1 << bottom);
+    int shuffles = trip->step_count || trip->round == 1 ? MOST_SHUFFLES : 0;
+    if (top < held && bottom)
+        return (SortStep){round, trip->steps[trip->step_count - 1].shift, bits, 0};
+    if (top < held + shuffles && !bottom)
+        return (SortStep){round, 0, bits >> held, bits % (1 << held)};
+    int shift = most(top - held + 1, held);
+    return (SortStep){round, shift, 0, bits >> shift};
 }
 
 static void add_steps(SortTrip *trip, int round) {
     SortSpan span = sort_trip_span(trip, round);
     trip->passes += span.top - span.bottom + 1;
-    for (int top = span.top; round > SORT_HELD_BITS && top >= span.bottom;) {
+    for (int top = span.top; round > trip->held && top >= span.bottom;) {
         SortStep step = step_from(trip, round, top, span.bottom);
         trip->steps[trip->step_count++] = step;
-        top -= step.lane ? 1 : __builtin_popcount(step.passes);
+        top -= __builtin_popcount(step.lanes) + __builtin_popcount(step.passes);
     }
 }
 
 /* With a shift of 0, neighbouring threads would not touch neighbouring keys. */
 static int memory_shift(const SortTrip *trip, int step) {
-    return most(trip->step_count ? trip->steps[step].shift : 0, SORT_HELD_BITS);
+    return most(trip->step_count ? trip->steps[step].shift : 0, trip->held);
 }
 
 static void plan(SortTrip *trip, int rounds) {
     choose_bits(trip, rounds);
     for (int round = trip->round; round <= trip->last_round; round++)
         add_steps(trip, round);
-    trip->load = trip->round == 1 ? SORT_HELD_BITS : memory_shift(trip, 0);
+    trip->load = trip->round == 1 ? trip->held : memory_shift(trip, 0);
     trip->store = memory_shift(trip, trip->step_count - 1);
+    trip->steps[trip->step_count] =
+        (SortStep){most(trip->last_round, trip->held), trip->store, 0, 0};
 }
 
-bool sort_next_trip(SortTrip *trip, int rounds, int tile) {
+bool sort_next_trip(SortTrip *trip, int rounds, SortTiling tiling) {
     int round = trip->round, bit = trip->bit - trip->passes;
     if (!round)
         round = 1;
@@ -88,20 +92,23 @@ bool sort_next_trip(SortTrip *trip, int rounds, int tile) {
         bit += ++round;
     if (round > rounds)
         return false;
-    *trip = (SortTrip){
-        .tile = tile, .round = round, .bit = bit, .backwards = trip->round && !trip->backwards};
+    *trip = (SortTrip){.tile = tiling.tile,
+                       .held = tiling.held,
+                       .round = round,
+                       .bit = bit,
+                       .backwards = trip->round && !trip->backwards};
     plan(trip, rounds);
     return true;
 }
 
-int sort_count_trips(int rounds, int tile) {
+int sort_count_trips(int rounds, SortTiling tiling) {
     int count = 0;
-    for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, tile);)
+    for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, tiling);)
         count++;
     return count;
 }
 
 Shape sort_trip_shape(const SortTrip *trip, size_t wires) {
     uint32_t tiles = (uint32_t)((wires - 1) >> trip->tile) + 1;
-    return (Shape){{tiles, 1, 1}, {1u << (trip->tile - SORT_HELD_BITS), 1, 1}};
+    return (Shape){{tiles, 1, 1}, {1u << (trip->tile - trip->held), 1, 1}};
 }

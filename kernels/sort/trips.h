@@ -2,7 +2,7 @@
  *
  * The pass (round, bit) compares wires that differ only in that bit, and a round's passes go from
  * bit round - 1 down to 0. A block that holds every combination of some bits, its tile, can run
- * passes on those bits by itself. In the same way a thread holds five bits of the tile. */
+ * passes on those bits by itself. In the same way a thread holds a few bits of the tile. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,31 +10,37 @@
 #include "kernels/shape.h"
 
 enum {
-    SORT_HELD_BITS = 5,
-    SORT_HELD = 1 << SORT_HELD_BITS, /* keys in a thread's registers */
-    SORT_WARP_BITS = 10,             /* those of a warp, and so of the least tile */
+    SORT_LEAST_TILE_BITS = 10,
     SORT_MOST_TILE_BITS = 15,
+    SORT_LEAST_HELD_BITS = 4,
+    SORT_MOST_HELD_BITS = 5,
     SORT_MOST_STEPS = 28,
 };
 
-/* Passes of one round that need no key to leave its thread, or else one pass across a warp. */
+/* A block holds 2^tile keys, and each of its threads has 2^held of them in registers. */
 typedef struct {
+    int tile, held;
+} SortTiling;
+
+/* Passes of one round that need no shared memory: first those across a warp, then the others. */
+typedef struct __attribute__((aligned(4))) {
     uint8_t round;
-    uint8_t shift;  /* the thread holds the tile's bits from this one up: 0, or 5 or more */
-    uint8_t passes; /* a mask of those five bits */
-    uint8_t lane;   /* if not 0, keys meet those of the thread whose number differs in this bit */
+    uint8_t shift;  /* the thread holds the tile's bits from this one up: 0, or at least `held` */
+    uint8_t lanes;  /* a mask of the bits of the thread's number */
+    uint8_t passes; /* a mask of the bits that it holds */
 } SortStep;
 
 typedef struct {
-    int tile;       /* its bits */
-    int low, gap;   /* they are a wire's `low` lowest bits, and the next ones after a gap */
+    int tile, held; /* as in SortTiling */
+    int low, gap;   /* the tile is a wire's `low` lowest bits, and the next ones after a gap */
     int round, bit; /* the first pass */
     int last_round;
     int passes;      /* in all */
     int load, store; /* the shifts at which threads read and write memory */
     bool backwards;  /* blocks start where the trip before ended, which is still in the cache */
-    int step_count;  /* the first five rounds come before the steps */
-    SortStep steps[SORT_MOST_STEPS];
+    int step_count;  /* the first `held` rounds come before the steps */
+    SortStep
+        steps[SORT_MOST_STEPS + 1]; /* and one more, with no passes, to the shift of the store */
 } SortTrip;
 
 /* The passes of one round in a trip, as bits of the tile. */
@@ -45,11 +51,11 @@ typedef struct {
 #ifdef __cplusplus
 extern "C" {
 #endif
-/* The fastest tile for a number of wires, in rows of 2^rounds. */
-int sort_tile_bits(int rounds, size_t wires, bool wide);
+/* The fastest tiling for a number of wires, in rows of 2^rounds. */
+SortTiling sort_tiling(int rounds, size_t wires, bool wide);
 /* Moves on to the next trip, from a zeroed one to the first. False after the last. */
-bool sort_next_trip(SortTrip *trip, int rounds, int tile);
-int sort_count_trips(int rounds, int tile);
+bool sort_next_trip(SortTrip *trip, int rounds, SortTiling tiling);
+int sort_count_trips(int rounds, SortTiling tiling);
 SortSpan sort_trip_span(const SortTrip *trip, int round);
 Shape sort_trip_shape(const SortTrip *trip, size_t wires);
 #ifdef __cplusplus

@@ -24,10 +24,6 @@ static int least(int a, int b) {
 #define SIZED(name) name##_64
 #include "kernels/sort/tuned_tile.h"
 
-static int prepare(bool wide) {
-    return SORT_MOST_TILE_BITS - wide;
-}
-
 static void run_trip(Shape shape, const SortData *data, const SortTrip *trip) {
 #pragma omp parallel for schedule(dynamic, 4) if (data->n >= TWIN_THREADS_FROM)
     for (uint32_t tile = 0; tile < shape.grid.x; tile++) {
@@ -38,6 +34,6 @@ static void run_trip(Shape shape, const SortData *data, const SortTrip *trip) {
 }
 
 const SortTunedKernels *sort_tuned_twin(void) {
-    static const SortTunedKernels kernels = {prepare, run_trip};
+    static const SortTunedKernels kernels = {.trip = run_trip};
     return &kernels;
 }

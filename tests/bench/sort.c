@@ -49,10 +49,10 @@ static double microseconds(const RunSetup *setup, const Numbers *numbers, uint32
 }
 
 /* qsort would take longer than all the rest, so CUB's result is the check. */
-static double checked_library(const RunSetup *setup, const Numbers *numbers, uint32_t row_length,
-                              SortLibrary *library, const SortResult *ours) {
+static double checked_library(const RunSetup *setup, const Numbers *numbers, SortLibrary *library,
+                              const SortResult *ours) {
     SortResult theirs;
-    double time = microseconds(setup, numbers, row_length, library, &theirs);
+    double time = microseconds(setup, numbers, 0, library, &theirs);
     size_t bytes = numbers->count * number_size(numbers->type);
     require(!memcmp(ours->sorted.values, theirs.sorted.values, bytes) ||
             fail(&failure, STATUS_NEGATIVE, "CUB sorts %zu keys otherwise", numbers->count));
@@ -65,7 +65,7 @@ static void against_cub(const RunSetup *setup, NumberType type, size_t count) {
     SortResult result;
     double tuned = microseconds(setup, &numbers, 0, NULL, &result);
     double radix =
-        checked_library(setup, &numbers, 0, DRIVER_CHOOSE(setup, sort_cub_radix, NULL), &result);
+        checked_library(setup, &numbers, DRIVER_CHOOSE(setup, sort_cub_radix, NULL), &result);
     double merge =
         microseconds(setup, &numbers, 0, DRIVER_CHOOSE(setup, sort_cub_merge, NULL), NULL);
     double plain = microseconds(&(RunSetup){.device = setup->device}, &numbers, 0, NULL, NULL);
@@ -86,6 +86,32 @@ static void odd(const RunSetup *setup) {
         against_cub(setup, NUMBER_F32, counts[i]);
 }
 
+static double value_at(const Numbers *numbers, size_t i) {
+    return numbers->type == NUMBER_F32 ? ((const float *)numbers->values)[i]
+                                       : ((const double *)numbers->values)[i];
+}
+
+static uint64_t hash_of(double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return random_next(&bits);
+}
+
+/* Each row must rise, and its keys' hashes must add up as they did. */
+static void check_rows(const Numbers *input, const Numbers *sorted, size_t length) {
+    bool wrong = false;
+#pragma omp parallel for reduction(| : wrong)
+    for (size_t first = 0; first < input->count; first += length) {
+        uint64_t sum = 0;
+        for (size_t i = first; i < first + length && i < input->count; i++) {
+            sum += hash_of(value_at(input, i)) - hash_of(value_at(sorted, i));
+            wrong |= i > first && value_at(sorted, i - 1) > value_at(sorted, i);
+        }
+        wrong |= sum != 0;
+    }
+    require(!wrong || fail(&failure, STATUS_NEGATIVE, "rows of %zu are not sorted", length));
+}
+
 static void in_rows(const RunSetup *setup, NumberType type, const uint32_t *lengths) {
     Numbers numbers = uniform(type, (256 << 20) / number_size(type));
     double copy = 0;
@@ -93,9 +119,14 @@ static void in_rows(const RunSetup *setup, NumberType type, const uint32_t *leng
     for (; *lengths; lengths++) {
         SortResult result;
         double tuned = microseconds(setup, &numbers, *lengths, NULL, &result);
-        require(sort_verify(&numbers, (SortOrder){.row_length = *lengths}, &result, &failure));
-        printf("%s %9zu  in rows of %4u  tuned %6.1f  copy %6.1f\n", number_type_name(type),
+        check_rows(&numbers, &result.sorted, *lengths);
+        printf("%s %9zu  in rows of %4u  tuned %6.1f  copy %6.1f", number_type_name(type),
                numbers.count, *lengths, tuned, copy * 1e6);
+        if (type == NUMBER_F32 && *lengths == 1024)
+            printf("  CUB block %6.1f",
+                   checked_library(setup, &numbers, DRIVER_CHOOSE(setup, sort_cub_block, NULL),
+                                   &result));
+        putchar('\n');
         numbers_free(&result.sorted);
     }
     numbers_free(&numbers);

@@ -62,9 +62,12 @@ static void tuned_agrees_with_qsort_on_seeded_shapes(void **state) {
 
 /* Only long lists get large tiles, so this chooses the tile by hand. */
 static void every_tile_sorts(void **state) {
-    for (int tile = SORT_WARP_BITS + 1; tile <= SORT_MOST_TILE_BITS; tile++)
+    for (int tile = SORT_LEAST_TILE_BITS + 1; tile <= SORT_MOST_TILE_BITS; tile++)
         for (int variant = 0; variant < 4; variant++) {
-            size_t count = variant / 2 ? 1 << 17 : 100003;
+            int held = SORT_LEAST_HELD_BITS + variant / 2;
+            size_t count = (tile + held) % 2 ? 1 << 17 : 100003;
+            if (tile == SORT_MOST_TILE_BITS && variant != 2) /* too many threads or bytes */
+                continue;
             Numbers numbers =
                 seeded_numbers(variant % 2 ? NUMBER_F64 : NUMBER_F32, count, false, 1);
             Failure failure = {0};
@@ -72,7 +75,7 @@ static void every_tile_sorts(void **state) {
             RunSetup setup = {.device = device_of(state), .kernel = KERNEL_TUNED};
             SortNetwork network = sort_network_open(&setup, &numbers, (SortOrder){0}, 0, &failure);
             assert_succeeded(network.run && run_begin(network.run), &failure);
-            network.tile = tile < network.largest_tile ? tile : network.largest_tile;
+            sort_network_tile(&network, (SortTiling){tile, held});
             sort_network_run(&network);
             assert_succeeded(sort_network_close(&network, &numbers, &result) &&
                                  sort_verify(&numbers, (SortOrder){0}, &result, &failure),
@@ -84,10 +87,12 @@ static void every_tile_sorts(void **state) {
 
 static void trips_cover_every_pass_once_at_any_size(void **state) {
     (void)state;
-    for (int tile = SORT_WARP_BITS + 1; tile <= SORT_MOST_TILE_BITS; tile++)
-        for (int rounds = 1; rounds <= 30; rounds++) {
-            int passes = 0;
-            for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, tile); passes += trip.passes) {
+    for (int tile = SORT_LEAST_TILE_BITS + 1; tile <= SORT_MOST_TILE_BITS; tile++)
+        for (int variant = 0; variant < 60; variant++) {
+            int rounds = 1 + variant / 2, passes = 0;
+            SortTiling tiling = {tile, SORT_LEAST_HELD_BITS + variant % 2};
+            for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, tiling);
+                 passes += trip.passes) {
                 assert_int_equal(sort_pass_number(1u << trip.round, 1u << trip.bit), passes);
                 assert_in_range(trip.step_count, 0, SORT_MOST_STEPS);
                 assert_in_range(trip.tile + trip.gap, 0, rounds > tile ? rounds : tile);
@@ -127,7 +132,7 @@ static void a_block_holds_the_positions_that_name_it(void **state) {
         uint32_t named = 0, held = 0, in_thread = 0;
         for (uint32_t position = 0; position < frame.n; position++)
             named += sort_holder(&frame, position).block == holder.block;
-        for (uint32_t place = 0; place < 1u << frame.tile; place++) {
+        for (uint32_t place = 0; place < 1u << frame.trip.tile; place++) {
             uint32_t position = sort_held_position(&frame, holder, place);
             SortHolder other =
                 position < frame.n ? sort_holder(&frame, position) : (SortHolder){~0u, 0, 0};
@@ -135,7 +140,7 @@ static void a_block_holds_the_positions_that_name_it(void **state) {
             in_thread += other.block == holder.block && other.thread == holder.thread;
         }
         assert_int_equal(held, named);
-        assert_in_range(in_thread, 1, SORT_HELD);
+        assert_in_range(in_thread, 1, 1 << frame.trip.held);
         assert_in_range(holder.block, 0, frame.frame->launch.shape.grid.x - 1);
         assert_in_range(holder.thread, 0, frame.frame->launch.shape.block.x - 1);
     }

@@ -185,8 +185,8 @@ static void tuned_launches_say_what_they_save(void **state) {
     watching_expect(pty, "", "Block 0 holds up to 4,096 neighbours.");
     watching_expect(pty, "n", "the right block of 32 in a run of 8,192");
     watching_expect(pty, "", "holds stretches of 16, one in every 2.");
-    assert_true(watching_cell(pty, "◆●↔◆", 2).bold);
-    assert_false(watching_cell(pty, "◆●↔◆", 3).bold);
+    assert_true(watching_cell(pty, "8K ", 11).bold);
+    assert_false(watching_cell(pty, "8K ", 12).bold);
     watching_expect(pty, SEND_END, "the list is sorted");
 }
 

@@ -52,7 +52,7 @@ static void draw_value(Canvas canvas, const SortPicture *picture, uint32_t posit
     Canvas bar = canvas_area(canvas, bar_column(picture, from, position), 0,
                              bar_width(picture->window.slot), canvas.height);
     double height = heights_of(picture->heights, value);
-    if (frame->tile) /* it does not say where a value came from, so bars grow and shrink */
+    if (frame->tuned) /* it does not say where a value came from, so bars grow and shrink */
         height = between(heights_of(picture->heights, buffer_value(frame->values_before, position)),
                          height, picture->progress);
     draw_bar(bar, value, height, ink, !rising && canvas.surface->palette == PALETTE_NONE);

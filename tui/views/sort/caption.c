@@ -24,12 +24,12 @@ static void describe_input(const SortFrame *frame, Caption *caption) {
                             : "The list is empty");
         return;
     }
-    if (frame->tile) {
+    if (frame->tuned) {
         SAY(caption->step,
             "The plain kernel goes through memory %s, once a pass. This one will make the same "
             "comparisons in %s, by keeping tiles on the chip.",
             words_count(passes, "time", "times").text,
-            words_count(sort_count_trips(rounds, frame->tile), "launch", "launches").text);
+            words_count(sort_count_trips(rounds, frame->tiling), "launch", "launches").text);
         return;
     }
     SAY(caption->step,
@@ -120,8 +120,8 @@ static void describe_holder(const SortPicture *picture, int width, Caption *capt
         SAY(caption->cursor, "%s", block.text);
     if (width >= ROOMY_WIDTH)
         SAY(caption->cursor,
-            " Each of its threads keeps %d in registers, and thread %u wrote this one.", SORT_HELD,
-            holder.thread);
+            " Each of its threads keeps %d in registers, and thread %u wrote this one.",
+            1 << trip->held, holder.thread);
 }
 
 static void describe_cursor(const SortPicture *picture, int width, Caption *caption) {
@@ -158,7 +158,7 @@ static void describe_marks(const SortPicture *picture, SortScreen screen, Captio
 
     if (screen.passes)
         sort_describe_passes(caption);
-    if (picture->frame.tile && picture->frame.k && window->canvas.width)
+    if (picture->frame.tuned && picture->frame.k && window->canvas.width)
         caption_add_legend(caption, "━╌", style_plain(COLOR_PIVOT), "this block's tile");
     if (picture->frame.k && (uint64_t)picture->frame.k * window->canvas.width < window->count &&
         picture->frame.k < picture->frame.width && window->canvas.width) {
@@ -171,10 +171,10 @@ static void describe_marks(const SortPicture *picture, SortScreen screen, Captio
     }
     if (picture->frame.k)
         caption_add_legend(caption,
-                           window->slot   ? (picture->frame.tile ? "┃" : "┗┛")
+                           window->slot   ? (picture->frame.tuned ? "┃" : "┗┛")
                            : screen.ascii ? "^^"
                                           : "▂▄",
-                           style_bold(COLOR_CHANGED), picture->frame.tile ? "changed" : "swapped");
+                           style_bold(COLOR_CHANGED), picture->frame.tuned ? "changed" : "swapped");
     if (heights->has_nan && window->slot)
         caption_add_legend(caption, "░░", style_plain(COLOR_TEXT), "NaN");
     if (heights->has_infinity && window->slot)
@@ -196,7 +196,7 @@ void sort_describe(const SortPicture *picture, SortScreen screen, Caption *capti
         element_name(frame->values->type), picture->heights->by_rank ? " · heights by rank" : "");
     if (!frame->k) {
         describe_input(frame, caption);
-    } else if (frame->tile) {
+    } else if (frame->tuned) {
         SAY(caption->tally, "%s changed", text_count(picture->changes.moved).text);
         describe_trip(picture, caption);
     } else {
@@ -204,7 +204,7 @@ void sort_describe(const SortPicture *picture, SortScreen screen, Caption *capti
         describe_pass(picture, caption);
     }
     if (frame->n)
-        (frame->k && frame->tile ? describe_holder : describe_cursor)(picture, screen.width,
-                                                                      caption);
+        (frame->k && frame->tuned ? describe_holder : describe_cursor)(picture, screen.width,
+                                                                       caption);
     describe_marks(picture, screen, caption);
 }

@@ -79,8 +79,8 @@ void sort_draw_tile(Canvas line, const SortPicture *picture) {
         return;
     SortHolder holder = sort_holder(frame, picture->cursor);
     uint32_t from = 0, to = 0; /* a stretch of held positions */
-    for (uint32_t place = 0; place <= 1u << frame->tile; place++) {
-        bool over = place == 1u << frame->tile;
+    for (uint32_t place = 0; place <= 1u << frame->trip.tile; place++) {
+        bool over = place == 1u << frame->trip.tile;
         uint32_t position = over ? frame->n + 1 : sort_held_position(frame, holder, place);
         if (position == frame->n)
             continue;

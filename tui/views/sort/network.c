@@ -58,7 +58,7 @@ static void draw_pass(Canvas wires, const SortPicture *picture, Pass pass, int p
             style_plain(sort_shade(wires, rising, (done ? 0.1 : 0.45) + (rising ? 0 : 0.35)));
         if (now) {
             bool chosen =
-                !frame->tile && (picture->cursor == low || picture->cursor == low + pass.j);
+                !frame->tuned && (picture->cursor == low || picture->cursor == low + pass.j);
             style = style_bold(chosen                             ? COLOR_CURSOR
                                : sort_explain(frame, low).swapped ? COLOR_CHANGED
                                                                   : sort_ink(rising));

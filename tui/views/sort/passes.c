@@ -57,7 +57,7 @@ void sort_draw_passes(Canvas canvas, const SortFrame *frame) {
     int rounds = __builtin_ctz(frame->width);
     Phrase note =
         words("%d in %s", rounds * (rounds + 1) / 2,
-              words_count(sort_count_trips(rounds, frame->tile), "launch", "launches").text);
+              words_count(sort_count_trips(rounds, frame->tiling), "launch", "launches").text);
     canvas = panes_frame(canvas, "passes for runs of", note.text);
     int pitch = canvas.width >= LABEL_WIDTH + 2 * rounds ? 2 : 1;
     canvas = canvas_centered(canvas, LABEL_WIDTH + pitch * rounds, rounds);
@@ -68,6 +68,6 @@ void sort_draw_passes(Canvas canvas, const SortFrame *frame) {
         text_print(map, 0, round - 1, style_plain(now ? COLOR_TEXT : COLOR_MUTED), "%4s",
                    run_label(round).text);
     }
-    for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, frame->tile);)
+    for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, frame->tiling);)
         draw_trip(map, frame, &trip, pitch);
 }

@@ -86,12 +86,12 @@ static void draw_bars(SortView *view, Canvas pane, SortPicture *picture) {
     sort_draw_runs(canvas_cut_top(&canvas, height >= 7), picture);
     if (height >= 10 && (window.count < picture->frame.n || !window.slot))
         draw_ends(canvas_cut_bottom(&canvas, 1), &window);
-    if (picture->frame.tile)
+    if (picture->frame.tuned)
         sort_draw_tile(canvas_cut_bottom(&canvas, 1), picture);
-    sort_draw_pairs(canvas_cut_bottom(&canvas, !window.slot || picture->frame.tile ? 1
-                                               : height >= 24                      ? 4
-                                               : height >= 12                      ? 2
-                                                                                   : 1),
+    sort_draw_pairs(canvas_cut_bottom(&canvas, !window.slot || picture->frame.tuned ? 1
+                                               : height >= 24                       ? 4
+                                               : height >= 12                       ? 2
+                                                                                    : 1),
                     picture);
     if (!window.slot)
         sort_draw_swaps(canvas_cut_bottom(&canvas, 1), picture);
@@ -124,7 +124,7 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     }
     Panes panes = {.main = canvas};
     bool wires = n <= SORT_NETWORK_MOST;
-    if (picture.frame.columns >= 2 && (wires || picture.frame.tile))
+    if (picture.frame.columns >= 2 && (wires || picture.frame.tuned))
         panes = panes_split(canvas, view->panes,
                             wires ? bars_width(canvas, &picture.frame)
                                   : canvas.width - sort_passes_width(canvas, &picture.frame));
