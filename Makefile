@@ -114,6 +114,10 @@ $(BUILD)/bench/%: $(OBJ)/tests/bench/%.c.o $(SUPPORT) $(LINKED)
 	$(link) $(TEST_LDLIBS)
 
 $(call objects,$(RECORDER)): C_OPTIONS += -fPIC -fvisibility=hidden
+$(OBJ)/engine/record/library/cuda/contexts.c.o: C_OPTIONS += -Wa,-I$(OBJ)
+$(OBJ)/engine/record/library/cuda/contexts.c.o: $(OBJ)/digest.fatbin
+$(OBJ)/digest.fatbin: engine/record/library/cuda/digest.cu engine/record/library/digest.h
+	@mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) $(CU_OPTIONS) -fatbin $< -o $@
 $(BUILD)/libwarpwalk-record.so: $(call objects,$(RECORDER)) $(BUILD)/configuration
 	@echo '  LINK $@'; $(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-z,defs,-z,nodelete $(RECORDER_LDFLAGS) \
 	    -o $@ $(filter %.o,$^) -pthread -ldl

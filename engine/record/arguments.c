@@ -42,7 +42,7 @@ static uint64_t word_at(const char *bytes, size_t size) {
 /* "{48 bytes: alloc1, alloc2+4096}" */
 static void describe_struct(char *text, const char *bytes, size_t size, Buffers *buffers,
                             int process, ElementType pointee) {
-    int length = snprintf(text, TEXT_BYTES, "{%zu bytes", size), found = 0;
+    int length = snprintf(text, TEXT_BYTES, "{%zu byte%s", size, size == 1 ? "" : "s"), found = 0;
     for (size_t at = 0; at + 8 <= size && found <= MOST_POINTERS; at += 8) {
         uint64_t word = word_at(bytes + at, 8);
         LiveBuffer *buffer = buffers_at(buffers, process, word);
@@ -71,6 +71,14 @@ static void describe_value(char *text, const char *type, uint64_t word, size_t s
         snprintf(text, TEXT_BYTES, "%s", buffer_text(&value, 0).text);
 }
 
+/* An empty class takes one byte, which holds anything. */
+static bool is_class(const char *type, size_t size) {
+    if (!*type || type[strlen(type) - 1] == '*')
+        return false;
+    return strpbrk(type, "<{") ||
+           (size == 1 && signature_scalar(type) == ELEMENT_TYPE_COUNT && strcmp(type, "char") != 0);
+}
+
 static void store_one(Buffers *buffers, int process, int position, Argument argument,
                       const char *bytes, size_t size) {
     char text[TEXT_BYTES], type[LONGEST_TYPE + 4];
@@ -79,11 +87,10 @@ static void store_one(Buffers *buffers, int process, int position, Argument argu
     /* Of a struct with several types in it, there is no telling which pointer has which. */
     ElementType pointee =
         strchr(argument.type, ',') ? ELEMENT_TYPE_COUNT : signature_pointee(argument.type);
-    bool is_class = strpbrk(argument.type, "<{") && argument.type[strlen(argument.type) - 1] != '*';
     if (buffer) {
         buffers_guess(buffers, buffer, pointee, TYPE_FROM_SIGNATURE);
         argument.buffer = buffer->id;
-    } else if (is_class || guess_scalar(bytes, size) == ELEMENT_TYPE_COUNT) {
+    } else if (is_class(argument.type, size) || guess_scalar(bytes, size) == ELEMENT_TYPE_COUNT) {
         describe_struct(text, bytes, size, buffers, process, pointee);
     } else if (*argument.name && !strcmp(argument.type, "void*")) {
         snprintf(text, sizeof text, "host");

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/record/signature.h"
-
 #define EACH(buffer, buffers)                                                                      \
     for (LiveBuffer * (buffer) = (buffers)->items;                                                 \
          (buffer) && (buffer) < (buffers)->items + (buffers)->count; (buffer)++)
@@ -42,15 +40,9 @@ static bool name_taken(const Buffers *buffers, const LiveBuffer *named) {
     return false;
 }
 
-/* A __device__ variable's name may be mangled, and two processes may use one name. */
+/* Two processes may use one name. */
 static void settle_name(const Buffers *buffers, LiveBuffer *buffer) {
     char *name = buffer->about.name;
-    Signature signature;
-    if (buffer->about.unnamed) {
-        if (signature_read(name, &signature))
-            snprintf(name, RECORD_NAME_BYTES, "%s", signature.name);
-        signature_free(&signature);
-    }
     size_t length = strnlen(name, RECORD_NAME_BYTES - 16);
     for (int copy = 2; name_taken(buffers, buffer); copy++)
         snprintf(name + length, RECORD_NAME_BYTES - length, "#%d", copy);

@@ -11,10 +11,17 @@ static bool middling(double value) {
     return fabs(value) > 1e-9 && fabs(value) < 1e12;
 }
 
+/* The integers that stand for infinity in graph programs are middling floats too. */
+static bool like_infinity(uint32_t word) {
+    return word == 0x3f3f3f3f || word == INT32_MAX / 2 || word == INT32_MAX || word == 1000000000;
+}
+
 static bool like_float(const void *data) {
     float value;
+    uint32_t word;
     memcpy(&value, data, sizeof value);
-    return middling(value) || isinf(value);
+    memcpy(&word, data, sizeof word);
+    return (middling(value) || isinf(value)) && !like_infinity(word);
 }
 
 static bool like_double(const void *data) {
@@ -31,7 +38,7 @@ static ElementType guess_pairs(const uint32_t *words, size_t count) {
             continue;
         pairs++;
         longs += words[i + 1] == (words[i] >> 31 ? UINT32_MAX : 0) && !like_float(words + i);
-        doubles += like_double(words + i);
+        doubles += like_double(words + i) && !like_infinity(words[i + 1]);
         low_floats += like_float(words + i);
     }
     if (pairs < FEWEST_LONGS)
@@ -51,7 +58,7 @@ ElementType guess_elements(const void *data, size_t bytes) {
             continue;
         telling++;
         floats += like_float(words + i);
-        integers += words[i] + SMALL < 2u * SMALL;
+        integers += words[i] + SMALL < 2u * SMALL || like_infinity(words[i]);
     }
     ElementType wide = guess_pairs(words, count);
     if (!telling || wide != ELEMENT_TYPE_COUNT)

@@ -207,25 +207,31 @@ void sequence_use_device(Sequence *sequence, const char *name) {
     store_set_number(sequence->store, "gpu", 1);
 }
 
+/* Each of the last few rows gets its own try, since one may fit where another did not. */
+static void try_again(Sequence *sequence) {
+    const Failure *failure = store_failure(sequence->store);
+    if (failure->status == STATUS_SYSTEM)
+        failure_set(&sequence->state.failure, STATUS_SYSTEM, "%s", failure->message);
+    store_try_again(sequence->store);
+}
+
 void sequence_finish(Sequence *sequence, int status) {
     RecordState *state = &sequence->state;
-    Failure failure = *store_failure(sequence->store);
-    store_try_again(sequence->store);
+    Status stop = store_failure(sequence->store)->status;
+    try_again(sequence);
     if (sequence->gap.unwritten) {
         start_gap(sequence, "; the changes are not known");
         commit_step(sequence);
+        try_again(sequence);
     }
-    if (failure.status)
-        sequence_note(sequence, failure.status == STATUS_NEGATIVE
+    if (stop)
+        sequence_note(sequence, stop == STATUS_NEGATIVE
                                     ? "The trace reached --max-size, and the rest was left out."
                                     : "The trace could not be written, and the rest was left out.");
     state->status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     store_set_number(sequence->store, "status", state->status);
     store_set_number(sequence->store, "complete", 1);
-    if (failure.status != STATUS_SYSTEM)
-        failure = *store_failure(sequence->store);
-    if (failure.status == STATUS_SYSTEM)
-        state->failure = failure;
+    try_again(sequence);
     if (sequence->setup->last && state->recorded > sequence->setup->last)
         state->recorded = sequence->setup->last;
     state->frames = sequence->stored + 1;

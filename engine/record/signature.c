@@ -22,9 +22,22 @@ static const char *opening(const char *start, const char *end) {
     return end;
 }
 
-/* A template's return type comes before its name, and a kernel's is void. */
-static const char *after_return_type(const char *text) {
-    return strncmp(text, "void ", 5) == 0 ? text + 5 : text;
+/* Just past the last `separator` that is outside all brackets, or `start`. */
+static const char *after_last(const char *start, const char *end, const char *separator) {
+    const char *found = start;
+    size_t length = strlen(separator);
+    for (int depth = 0; start + length < end; depth += nesting(*start++))
+        if (!depth && !strncmp(start, separator, length))
+            found = start + length;
+    return found;
+}
+
+/* The outer namespaces go first, and one is kept. */
+static const char *shorten(const Signature *signature) {
+    const char *bare = signature->bare, *last = after_last(bare, bare + strlen(bare), "::");
+    if (strlen(signature->full) <= LONGEST_NAME)
+        return signature->full;
+    return strlen(bare) <= LONGEST_NAME ? bare : after_last(bare, last, "::");
 }
 
 static bool split_types(Signature *signature, const char *start, const char *end) {
@@ -44,18 +57,21 @@ static bool split_types(Signature *signature, const char *start, const char *end
 bool signature_read(const char *symbol, Signature *signature) {
     char *text = strncmp(symbol, "_Z", 2) == 0 ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
     *signature = (Signature){.text = text ? text : strdup("")};
-    const char *start = text ? after_return_type(text) : symbol, *end = start + strlen(start);
+    const char *start = text ? text : symbol, *end = start + strlen(start);
     if (text && end > start && end[-1] == ')') {
         const char *parameters = opening(start, end);
         if (!split_types(signature, parameters + 1, end - 1))
             return false;
         end = parameters;
+        start = after_last(start, end, " "); /* a template has its return type there */
     }
     const char *bare_end = text && end > start && end[-1] == '>' ? opening(start, end) : end;
     signature->full = strndup(start, (size_t)(end - start));
     signature->bare = strndup(start, (size_t)(bare_end - start));
-    signature->name = end - start > LONGEST_NAME ? signature->bare : signature->full;
-    return signature->text && signature->full && signature->bare;
+    if (!signature->text || !signature->full || !signature->bare)
+        return false;
+    signature->name = shorten(signature);
+    return true;
 }
 
 void signature_free(Signature *signature) {

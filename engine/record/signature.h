@@ -4,11 +4,11 @@
 #include "engine/trace/frame.h"
 
 typedef struct {
-    char *text;   /* "void ns::scale<float>(float*, int)"; "" if the name is not mangled */
-    char *name;   /* "ns::scale<float>", or `bare` if that would be long */
-    char *full;   /* with its template arguments, however long */
-    char *bare;   /* "ns::scale" */
-    char **types; /* "float*", "int" */
+    char *text;       /* "void ns::scale<float>(float*, int)"; "" if the name is not mangled */
+    const char *name; /* "ns::scale<float>", or the end of `bare` if that would be long */
+    char *full;       /* with its template arguments, however long */
+    char *bare;       /* "ns::scale" */
+    char **types;     /* "float*", "int" */
     size_t type_count;
 } Signature;
 

@@ -147,6 +147,19 @@ static void kinds() {
     print(fresh + 9);
 }
 
+/* Memory that is large enough for digests, with a last page that is no multiple of 16 bytes. */
+static void large() {
+    const size_t n = (5 << 20) + 3;
+    int *cells = allocate<int>(n);
+    cudaMemset(cells, 0, 1 << 20);
+    poke<<<1, 1>>>(cells, 70000);
+    count_up<<<n / N + 1, N>>>(cells, n);
+    poke<<<1, 1>>>(cells, n - 1);
+    carry<<<1, 2>>>({cells + 3000000, cells + 3000000, 2}); /* a swap */
+    count_up<<<1, N>>>(cells, N);
+    print(cells + n - 1);
+}
+
 static void fault() {
     int *cells = allocate<int>(N);
     count_up<<<1, N>>>(cells, N);
@@ -180,8 +193,9 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)();
-    } scenes[] = {{"plain", plain}, {"named", named}, {"streams", streams},   {"graph", graph},
-                  {"kinds", kinds}, {"fault", fault}, {"too-wide", too_wide}, {"poke", pokes}};
+    } scenes[] = {{"plain", plain}, {"named", named},       {"streams", streams},
+                  {"graph", graph}, {"kinds", kinds},       {"large", large},
+                  {"fault", fault}, {"too-wide", too_wide}, {"poke", pokes}};
     count = argc > 2 ? atol(argv[2]) : count;
     bytes = argc > 3 ? atol(argv[3]) : bytes;
     for (auto scene : scenes) {

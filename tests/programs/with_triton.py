@@ -1,4 +1,6 @@
-"""A Triton kernel for the tests to record."""
+"""A Triton kernel for the tests to record, in memory that PyTorch maps piece by piece."""
+
+import os
 
 import torch
 import triton
@@ -12,6 +14,7 @@ def square_kernel(source: tl.tensor, target: tl.tensor, count: int, block: tl.co
     tl.store(target + offsets, values * values, mask=offsets < count)
 
 
+os.environ["PYTORCH_CUDA_ALLOC_CONF"] = "expandable_segments:True"
 numbers = torch.arange(1000, dtype=torch.float32).cuda()
 squares = torch.empty_like(numbers)
 square_kernel[(4,)](numbers, squares, 1000, block=256)

@@ -18,23 +18,22 @@ bool region_overlaps(const Region *region, uint64_t address, size_t bytes) {
     return start < address ? address - start < region_bytes(region) : start - address < bytes;
 }
 
-bool region_follow(Region *region) {
+bool region_follow(Region *region, bool with_shadow) {
     size_t bytes = region_bytes(region), page_bytes = SMALLEST_PAGE;
-    if (region->shadow || region->left_out)
-        return !region->left_out;
     while (page_bytes < RECORD_MAX_PAGE_BYTES && page_bytes * PAGES_WANTED < bytes)
         page_bytes *= 2;
     size_t count = (bytes + page_bytes - 1) / page_bytes;
     if (bytes > link_settings()->budget - followed_bytes ||
-        !(region->pages = malloc((count + 1) * sizeof *region->pages)) ||
-        !(region->shadow = malloc(bytes + 1))) {
+        (with_shadow && !(region->shadow = malloc(bytes + 1))) ||
+        !(region->pages = malloc((count + 1) * sizeof *region->pages))) {
         link_note("%s (%zu bytes) was left out: it is over the memory budget (--memory).",
                   region->buffer.name, bytes);
+        region_unfollow(region);
         region->left_out = true;
         return false;
     }
     for (size_t page = 0; page < count; page++)
-        region->pages[page] = PAGE_UNSENT;
+        region->pages[page] = (PageDigest){.fill = PAGE_UNSENT};
     region->buffer.page_bytes = (uint32_t)page_bytes;
     followed_bytes += bytes;
     return true;
@@ -43,7 +42,7 @@ bool region_follow(Region *region) {
 void region_unfollow(Region *region) {
     if (region->buffer.key)
         link_send(MESSAGE_FREE, &region->buffer.key, sizeof region->buffer.key, NULL, 0);
-    if (region->shadow)
+    if (region->pages)
         followed_bytes -= region_bytes(region);
     free(region->shadow);
     free(region->pages);
@@ -147,7 +146,6 @@ Region *regions_name(const BufferMessage *named, Region *allocation) {
             region_unfollow(allocation);
         describe(&allocation->buffer, named);
         allocation->renamed = true;
-        allocation->dormant = false;
         return allocation;
     }
     Region part = {.buffer.device = -1};
@@ -155,7 +153,8 @@ Region *regions_name(const BufferMessage *named, Region *allocation) {
         part = (Region){
             .buffer = {.device = allocation->buffer.device, .marked = allocation->buffer.marked},
             .kind = allocation->kind,
-            .context = allocation->context};
+            .context = allocation->context,
+            .adopted = allocation->adopted};
     describe(&part.buffer, named);
     return append(&part);
 }

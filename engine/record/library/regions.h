@@ -1,6 +1,7 @@
 /* The memory of the program that is followed: its allocations, and what it has named. */
 #pragma once
 
+#include "engine/record/library/digest.h"
 #include "engine/record/protocol.h"
 
 typedef enum { MEMORY_HOST, MEMORY_DEVICE, MEMORY_MANAGED } MemoryKind;
@@ -11,16 +12,17 @@ typedef struct Region {
     void *context; /* CUDA's; NULL for ordinary host memory */
     /* As it was allocated, for when its name moves on. All zero for a part that was only named. */
     BufferMessage allocation;
-    bool dormant;  /* not followed until the program uses it */
+    bool dormant;  /* mapped, but not readable yet */
     bool left_out; /* never followed */
     bool renamed;  /* since the recorder was told */
-    /* What the recorder has of it: for each page, the byte that fills it or PAGE_IN_SHADOW. */
-    int16_t *pages;
+    bool adopted;  /* its freeing may go unseen */
+    /* What the recorder has of it. With a shadow copy, the digests have no sums. */
+    PageDigest *pages;
     char *shadow;
     struct Region *next; /* in the order of their appearance */
 } Region;
 
-enum { PAGE_IN_SHADOW = -1, PAGE_UNSENT = -2 };
+enum { PAGE_VARIED = -1, PAGE_UNSENT = -2 };
 
 extern Region *regions;
 
@@ -42,8 +44,8 @@ void regions_end_name(const char *name);
 void regions_free(uint64_t address, size_t bytes);
 void regions_free_context(const void *context);
 
-/* Makes its shadow, if it has none. False, with a note, if that is over the budget. */
-bool region_follow(Region *region);
+/* False, with a note, if that is over the budget. */
+bool region_follow(Region *region, bool with_shadow);
 /* Ends its buffer in the trace. It is a new one if it is followed again. */
 void region_unfollow(Region *region);
 

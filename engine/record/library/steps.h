@@ -1,24 +1,7 @@
-/* Tells the recorder of each step, and of the pages that it changed. */
+/* Tells the recorder of each step, and of what changed before it and in it. */
 #pragma once
 
-#include "engine/record/library/regions.h"
-
-enum { READ_BYTES = 4 << 20 };
-
-/* What the CUDA part lends to the rest. */
-typedef struct {
-    /* Waits for all work. False if device memory cannot be read now; `error` says why, if a kernel
-     * has just failed. */
-    bool (*settle)(char *error, size_t size);
-    /* Whether its context has failed. */
-    bool (*lost)(const Region *region);
-    /* Up to READ_BYTES, which last until the next call. NULL if the memory is gone. */
-    const char *(*read)(const Region *region, size_t offset, size_t bytes);
-    /* Starts to follow the allocation at this address, if CUDA knows of one. */
-    Region *(*adopt)(uint64_t address, bool host_too);
-} DeviceAccess;
-
-extern const DeviceAccess *device_access; /* NULL until CUDA starts */
+#include "engine/record/library/changes.h"
 
 /* One thread is in the library at a time: all else is called between these. */
 void steps_lock(void);

@@ -39,7 +39,9 @@ bool context_equip(Context *context) {
         ((result = driver.cuStreamCreate(&context->stream, CU_STREAM_NON_BLOCKING)) ||
          (result = driver.cuEventCreate(&context->started, CU_EVENT_DEFAULT)) ||
          (result = driver.cuEventCreate(&context->ended, CU_EVENT_DEFAULT)) ||
-         (result = driver.cuMemHostAlloc((void **)&context->staging, READ_BYTES, 0)))) {
+         (result = driver.cuMemHostAlloc((void **)&context->staging,
+                                         READ_BYTES + DIGEST_PAGES * sizeof(PageDigest),
+                                         CU_MEMHOSTALLOC_DEVICEMAP)))) {
         char error[200];
         driver_describe(result, error, sizeof error);
         link_note("Device %d could not be recorded (%s).", context->device, error);
@@ -138,9 +140,47 @@ static const char *read_memory(const Region *region, size_t offset, size_t bytes
     return read ? context->staging : NULL;
 }
 
-/* Pinned host memory, and what a graph allocated or another process shared, are found this way. */
+/* digest.cu, compiled for every card. */
+__asm__(".section .rodata\n.balign 16\ndigest_image: .incbin \"digest.fatbin\"\n.previous");
+extern const char digest_image[] __attribute__((visibility("hidden")));
+
+/* A copy from memory that is gone only fails, but a kernel that read it would end the program. */
+static bool can_digest(const Region *region) {
+    Context *context = find(region->context);
+    CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
+    int device = -1;
+    CUcontext popped;
+    CUmodule module;
+    if (region->kind != MEMORY_DEVICE || region->adopted || region->buffer.address % 16 ||
+        driver.cuCtxPushCurrent(context->handle))
+        return false;
+    driver.cuPointerGetAttributes(1, &asked, (void *[]){&device}, region->buffer.address);
+    if (!context->digest && !driver.cuModuleLoadData(&module, digest_image))
+        driver.cuModuleGetFunction(&context->digest, module, "warpwalk_digest");
+    driver.cuCtxPopCurrent(&popped);
+    return context->digest && device == context->device;
+}
+
+static const PageDigest *digest(const Region *region, size_t offset, size_t bytes) {
+    const Context *context = find(region->context);
+    PageDigest *digests = (PageDigest *)(context->staging + READ_BYTES);
+    uint64_t address = region->buffer.address + offset;
+    uint32_t page_bytes = region->buffer.page_bytes;
+    CUcontext popped;
+    if (driver.cuCtxPushCurrent(context->handle))
+        return NULL;
+    bool done = !driver.cuLaunchKernel(context->digest, (bytes + page_bytes - 1) / page_bytes, 1, 1,
+                                       DIGEST_THREADS, 1, 1, 0, context->stream,
+                                       (void *[]){&address, &bytes, &page_bytes, &digests}, NULL) &&
+                !driver.cuStreamSynchronize(context->stream);
+    driver.cuCtxPopCurrent(&popped);
+    return done ? digests : NULL;
+}
+
+/* Pinned host memory, __device__ variables, and what a graph allocated or another process shared,
+ * are found this way. */
 static Region *adopt(uint64_t address, bool host_too) {
-    static unsigned pinned_count;
+    static unsigned counts[2];
     CUpointer_attribute asked[] = {CU_POINTER_ATTRIBUTE_MEMORY_TYPE,
                                    CU_POINTER_ATTRIBUTE_IS_MANAGED,
                                    CU_POINTER_ATTRIBUTE_HOST_POINTER};
@@ -158,10 +198,13 @@ static Region *adopt(uint64_t address, bool host_too) {
     for (const Region *region = regions; region; region = region->next)
         if (region_overlaps(region, base, bytes))
             return NULL;
-    char name[32] = "";
-    if (kind == MEMORY_HOST)
-        snprintf(name, sizeof name, "pinned%u", ++pinned_count);
-    return context_add_memory(base, 1, bytes, kind, name);
+    char name[32];
+    snprintf(name, sizeof name, "%s%u", kind == MEMORY_HOST ? "pinned" : "device",
+             ++counts[kind == MEMORY_HOST]);
+    Region *region = context_add_memory(base, 1, bytes, kind, name);
+    if (region)
+        region->adopted = true;
+    return region;
 }
 
-const DeviceAccess cuda_access = {settle, lost, read_memory, adopt};
+const DeviceAccess cuda_access = {settle, lost, read_memory, can_digest, digest, adopt};

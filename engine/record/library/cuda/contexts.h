@@ -11,7 +11,8 @@ typedef struct Context {
     /* The library's own, made by context_equip. */
     CUstream stream;
     CUevent started, ended;
-    char *staging;
+    char *staging;     /* READ_BYTES, and then room for digests */
+    CUfunction digest; /* loaded on first use */
     struct Context *next;
 } Context;
 

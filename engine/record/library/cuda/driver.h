@@ -13,7 +13,8 @@
     X(cuEventRecord) X(cuFuncGetParamInfo) X(cuFuncLoad) X(cuGetErrorName) X(cuGetErrorString)     \
     X(cuKernelGetFunction) X(cuKernelGetParamInfo) X(cuMemGetAddressRange) X(cuMemHostAlloc)       \
     X(cuMemcpyDtoHAsync) X(cuMemsetD8Async) X(cuPointerGetAttributes) X(cuStreamCreate)            \
-    X(cuStreamGetId) X(cuStreamIsCapturing) X(cuStreamSynchronize)
+    X(cuStreamGetId) X(cuStreamIsCapturing) X(cuStreamSynchronize) X(cuLaunchKernel)              \
+    X(cuModuleGetFunction) X(cuModuleLoadData)
 #define CUPTI_FUNCTIONS(X)                                                                         \
     X(cuptiEnableCallback) X(cuptiGetCallbackName) X(cuptiGetResultString) X(cuptiSubscribe)
 // clang-format on

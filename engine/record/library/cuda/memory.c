@@ -43,11 +43,14 @@ static void mapped(const DriverCall *call) {
         region->dormant = true;
 }
 
-static void access_granted(const DriverCall *call) {
+static void access_set(const DriverCall *call) {
     const cuMemSetAccess_params *p = call->parameters;
-    for (Region *region = regions; region; region = region->next)
-        if (region_overlaps(region, p->ptr, p->size))
-            region->dormant = false;
+    for (const CUmemAccessDesc *access = p->desc; access < p->desc + p->count; access++)
+        for (Region *region = regions; region; region = region->next)
+            if (region_overlaps(region, p->ptr, p->size) &&
+                access->location.type == CU_MEM_LOCATION_TYPE_DEVICE &&
+                access->location.id == region->buffer.device)
+                region->dormant = access->flags == CU_MEM_ACCESS_FLAGS_PROT_NONE;
 }
 
 static bool unmapping(const DriverCall *call) {
@@ -65,31 +68,6 @@ static bool freeing(const DriverCall *call) {
     return false;
 }
 
-/* Libraries have many __device__ variables, so one is followed only once the program uses it. */
-static void add_variable(const CUdeviceptr *address, const size_t *bytes, const char *name,
-                         MemoryKind kind) {
-    Region *region = address && bytes && !regions_find(*address)
-                         ? context_add_memory(*address, 1, *bytes, kind, name)
-                         : NULL;
-    if (region)
-        region->dormant = true;
-}
-
-static void found_in_module(const DriverCall *call) {
-    const cuModuleGetGlobal_v2_params *p = call->parameters;
-    add_variable(p->dptr, p->bytes, p->name, MEMORY_DEVICE);
-}
-
-static void found_in_library(const DriverCall *call) {
-    const cuLibraryGetGlobal_params *p = call->parameters;
-    add_variable(p->dptr, p->bytes, p->name, MEMORY_DEVICE);
-}
-
-static void found_managed(const DriverCall *call) {
-    const cuLibraryGetManaged_params *p = call->parameters;
-    add_variable(p->dptr, p->bytes, p->name, MEMORY_MANAGED);
-}
-
 const CallHandler memory_calls[] = {
     {"cuMemAlloc_v2", NULL, allocated},
     {"cuMemAllocPitch_v2", NULL, allocated_rows},
@@ -97,15 +75,12 @@ const CallHandler memory_calls[] = {
     {"cuMemAllocAsync", NULL, allocated_in_stream},
     {"cuMemAllocFromPoolAsync", NULL, allocated_from_pool},
     {"cuMemMap", NULL, mapped},
-    {"cuMemSetAccess", NULL, access_granted},
+    {"cuMemSetAccess", NULL, access_set},
     {"cuMemUnmap", unmapping, NULL},
     {"cuMemFree_v2", freeing, NULL},
     {"cuMemFreeAsync", freeing, NULL},
     {"cuMemFreeHost", freeing, NULL},
     {"cuMemHostUnregister", freeing, NULL},
     {"cuIpcCloseMemHandle", freeing, NULL},
-    {"cuModuleGetGlobal_v2", NULL, found_in_module},
-    {"cuLibraryGetGlobal", NULL, found_in_library},
-    {"cuLibraryGetManaged", NULL, found_managed},
     {0},
 };

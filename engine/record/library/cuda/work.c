@@ -22,23 +22,15 @@ static bool is_capturing(CUstream stream) {
            (driver.cuStreamIsCapturing(stream, &status) || status != CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
-static void use_memory(uint64_t address, bool may_adopt, bool host_too) {
-    Region *region = address >= LOWEST_POINTER ? regions_find(address) : NULL;
-    if (region)
-        region->dormant = false;
-    else if (may_adopt && address >= LOWEST_POINTER)
-        cuda_access.adopt(address, host_too);
-}
-
-/* A word in a struct may be stale padding, so it is not reason enough to follow new memory. */
-static void use_arguments(const Step *step) {
+/* A word in a struct may be stale padding, so only a whole argument leads to new memory. */
+static void adopt_arguments(const Step *step) {
     const char *argument = step->arguments;
     for (uint32_t i = 0; i < step->begin.argument_count; argument += step->sizes[i++]) {
-        for (size_t at = 0; at + sizeof(uint64_t) <= step->sizes[i]; at += sizeof(uint64_t)) {
-            uint64_t word;
-            memcpy(&word, argument + at, sizeof word);
-            use_memory(word, step->sizes[i] == sizeof word, step->begin.kind == CALL_KERNEL);
-        }
+        uint64_t word = 0;
+        if (step->sizes[i] == sizeof word)
+            memcpy(&word, argument, sizeof word);
+        if (word >= LOWEST_POINTER && !regions_find(word))
+            cuda_access.adopt(word, step->begin.kind == CALL_KERNEL);
     }
 }
 
@@ -54,7 +46,7 @@ static bool begin(Step *step, CUstream stream) {
         link_note("What ran while a stream was being captured was left out.");
     if (!step_begin(step)) /* it keeps the lock all the same, or it could run inside another step */
         return true;
-    use_arguments(step);
+    adopt_arguments(step);
     running.step = step;
     running.context = context;
     running.stream = stream;
