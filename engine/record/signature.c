@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 48 };
+enum { LONGEST_NAME = 32 };
 
 /* The C++ ABI's, from libstdc++. */
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
@@ -32,12 +32,12 @@ static const char *after_last(const char *start, const char *end, const char *se
     return found;
 }
 
-/* The outer namespaces go first, and one is kept. */
+/* Template arguments go first, and then namespaces. */
 static const char *shorten(const Signature *signature) {
-    const char *bare = signature->bare, *last = after_last(bare, bare + strlen(bare), "::");
+    const char *bare = signature->bare;
     if (strlen(signature->full) <= LONGEST_NAME)
         return signature->full;
-    return strlen(bare) <= LONGEST_NAME ? bare : after_last(bare, last, "::");
+    return strlen(bare) <= LONGEST_NAME ? bare : after_last(bare, bare + strlen(bare), "::");
 }
 
 static bool split_types(Signature *signature, const char *start, const char *end) {

@@ -15,7 +15,7 @@ static void signatures_are_taken_apart(void **state) {
          "(anonymous namespace)::fill", "std::pair<int, float>|void (*)(int, int)|"},
         {"_Z4longISt4pairIS0_IyyES0_IyyEEEvv", "long", "long", ""},
         {"_Z1kIiEN1aIT_E1bEi", "k<int>", "k", "int|"},
-        {"_ZN24a_library_of_many_things12version_30016detail4scan6kernelEv", "scan::kernel",
+        {"_ZN24a_library_of_many_things12version_30016detail4scan6kernelEv", "kernel",
          "a_library_of_many_things::version_3001::detail::scan::kernel", ""},
         {"add_kernel", "add_kernel", "add_kernel", ""},
         {"f", "f", "f", ""},
