@@ -5,6 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "graphs/weight.h"
 
 size_t number_size(NumberType type) {
     return type == NUMBER_F32 || type == NUMBER_I32 ? 4 : 8;
@@ -20,9 +23,26 @@ void numbers_free(Numbers *numbers) {
     *numbers = (Numbers){0};
 }
 
+/* Most values need no exponent, and few enough places that one exact division shows whether those
+ * read back. That is many times faster than printing and parsing each attempt. */
+static bool write_places(double value, bool single, NumberText *result) {
+    enum { MOST_PLACES = 12 }; /* beyond it, a float could be rounded twice */
+    double power = 1, limit = single ? 1e6 : 1e15;
+    if (fabs(value) < 1e-4 || fabs(value) >= limit)
+        return false;
+    for (int places = 0; places <= MOST_PLACES && fabs(value) * power < 1e15; places++) {
+        int64_t units = llrint(value * power);
+        double back = (double)units / power;
+        if ((single ? (float)back : back) == value)
+            return memcpy(result->text, weight_text(units, places).text, sizeof result->text);
+        power *= 10;
+    }
+    return false;
+}
+
 static NumberText real_text(double value, bool single) {
     NumberText result = {"nan"};
-    if (isnan(value))
+    if (isnan(value) || write_places(value, single, &result))
         return result;
     bool normal = fabs(value) >= (single ? FLT_MIN : DBL_MIN);
     for (int digits = !normal  ? 1
@@ -44,8 +64,8 @@ NumberText number_text(NumberType type, const void *values, size_t index) {
     if (type == NUMBER_F64)
         return real_text(((const double *)values)[index], false);
     NumberText result;
-    snprintf(result.text, sizeof result.text, "%lld",
-             type == NUMBER_I32 ? ((const int32_t *)values)[index]
-                                : (long long)((const int64_t *)values)[index]);
+    int64_t value =
+        type == NUMBER_I32 ? ((const int32_t *)values)[index] : ((const int64_t *)values)[index];
+    memcpy(result.text, weight_text(value, 0).text, sizeof result.text);
     return result;
 }

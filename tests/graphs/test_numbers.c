@@ -102,6 +102,24 @@ static void text_reads_back_as_the_same_value(void **state) {
     }
 }
 
+static void everyday_values_are_written_as_the_c_library_would(void **state) {
+    (void)state;
+    for (uint64_t i = 0, seed = 1; i < 40000; i++) {
+        char text[64];
+        snprintf(text, sizeof text, "%llde-%d", (long long)suite_random(&seed) >> (12 + i % 50),
+                 (int)(suite_random(&seed) % 18));
+        double wide = strtod(text, NULL);
+        float narrow = strtof(text, NULL);
+        for (int digits = 15; digits == 15 || strtod(text, NULL) != wide; digits++)
+            snprintf(text, sizeof text, "%.*g", digits, wide);
+        assert_string_equal(number_text(NUMBER_F64, &wide, 0).text, text);
+        for (int digits = 6; digits == 6 || strtof(text, NULL) != narrow; digits++)
+            snprintf(text, sizeof text, "%.*g", digits, narrow);
+        if (narrow > -1e6 && narrow < 1e6)
+            assert_string_equal(number_text(NUMBER_F32, &narrow, 0).text, text);
+    }
+}
+
 enum { LONG_LIST = 150000 };
 
 /* Under a heading, one a line with each kind of line end. The caller frees it. */
@@ -142,6 +160,7 @@ static void a_long_list_is_rounded_as_the_c_library_does(void **state) {
 }
 
 SUITE("graphs/numbers", cmocka_unit_test(a_long_list_is_rounded_as_the_c_library_does),
+      cmocka_unit_test(everyday_values_are_written_as_the_c_library_would),
       cmocka_unit_test(takes_any_separator),
       cmocka_unit_test(picks_the_first_type_that_keeps_every_value),
       cmocka_unit_test(keeps_to_a_given_type), cmocka_unit_test(drops_no_value_in_silence),
