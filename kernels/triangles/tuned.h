@@ -192,6 +192,7 @@ HOST_DEVICE uint32_t task_end(const TrianglesTunedData *data, TrianglesTask task
 }
 
 /* Atomically. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it
 HOST_DEVICE void tuned_add(uint64_t *sum, uint64_t amount) {
     if (!amount)
         return;

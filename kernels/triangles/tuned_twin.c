@@ -42,7 +42,8 @@ static void count_other_ends(uint32_t *degrees, const uint32_t *ends, TrianglesS
         __builtin_prefetch(&degrees[ends[edge + AHEAD < edges.end ? edge + AHEAD : edge]], 1);
         run++;
         if (edge + 1 == edges.end || ends[edge + 1] != ends[edge]) {
-            __atomic_fetch_add(&degrees[ends[edge]], run, __ATOMIC_RELAXED);
+#pragma omp atomic
+            degrees[ends[edge]] += run;
             run = 0;
         }
     }

@@ -9,7 +9,7 @@
 static uint64_t verified(const Device *device, Graph graph) {
     Failure failure = {0};
     RunSetup setup = {.device = device, .kernel = KERNEL_TUNED};
-    TrianglesResult each, bare;
+    TrianglesResult each = {0}, bare = {0};
     assert_succeeded(triangles_compute(&setup, &graph, true, &each, &failure) &&
                          triangles_verify(&graph, &each, &failure) &&
                          triangles_compute(&setup, &graph, false, &bare, &failure),

@@ -170,12 +170,9 @@ static void describe_marks(const TrianglesScene *scene, Caption *caption) {
     if (found)
         caption_add_legend(caption, triangles_mark(view->ascii), style_bold(COLOR_GOOD),
                            "triangle");
-    if (frame->phase >= TRIANGLES_ADJACENCY) {
-        caption_add_legend(caption, "━▶", style_plain(TAIL_INK),
-                           words("%s's list", name(scene, scene->selection.tail).text).text);
-        caption_add_legend(caption, "━▶", style_plain(HEAD_INK),
-                           words("%s's list", name(scene, scene->selection.head).text).text);
-    }
+    if (frame->phase >= TRIANGLES_ADJACENCY)
+        triangles_add_lists(caption, "━▶", name(scene, scene->selection.tail),
+                            name(scene, scene->selection.head));
     caption_add_legend(caption, "━━", style_plain(COLOR_CURSOR), "selected");
     if (frame->phase == TRIANGLES_DEGREE || frame->phase == TRIANGLES_ORIENT)
         caption_add_legend(caption, ":3", style_bold(COLOR_TEXT), "degree");

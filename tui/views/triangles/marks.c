@@ -18,6 +18,11 @@ void triangles_add_ramp(Caption *caption, bool counted, uint64_t highest) {
                      counted ? high.text : text_count((int64_t)highest).text);
 }
 
+void triangles_add_lists(Caption *caption, const char *sample, Phrase tail, Phrase head) {
+    caption_add_legend(caption, sample, style_plain(TAIL_INK), words("%s's list", tail.text).text);
+    caption_add_legend(caption, sample, style_plain(HEAD_INK), words("%s's list", head.text).text);
+}
+
 Phrase triangles_spelled(const GraphMap *map, uint32_t vertex) {
     return words("%s%s", map->numbered ? "vertex " : "", words_vertex(map->graph, vertex).text);
 }

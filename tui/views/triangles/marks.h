@@ -25,6 +25,8 @@ static inline const char *triangles_mark(bool ascii) {
 Ink triangles_heat(uint64_t value, uint64_t highest);
 /* Its legend: of the triangles at a vertex once they are `counted`, and before that of degrees. */
 void triangles_add_ramp(Caption *caption, bool counted, uint64_t highest);
+/* The legend of the two lists of the selected arc, by the names of its ends. */
+void triangles_add_lists(Caption *caption, const char *sample, Phrase tail, Phrase head);
 /* A vertex's name for a sentence. Among other numbers, a bare one would read as a count. */
 Phrase triangles_spelled(const GraphMap *map, uint32_t vertex);
 /* The first `part` of an arc. */

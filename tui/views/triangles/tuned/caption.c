@@ -204,12 +204,9 @@ static void describe_marks(const RankedScene *scene, Caption *caption) {
     if (found)
         caption_add_legend(caption, triangles_mark(view->ascii), style_bold(COLOR_GOOD),
                            "triangle");
-    if (frame->phase >= RANKED_LISTS) {
-        caption_add_legend(caption, "■", style_plain(TAIL_INK),
-                           words("%s's list", ranked_name(scene, scene->pair.tail).text).text);
-        caption_add_legend(caption, "■", style_plain(HEAD_INK),
-                           words("%s's list", ranked_name(scene, scene->pair.head).text).text);
-    }
+    if (frame->phase >= RANKED_LISTS)
+        triangles_add_lists(caption, "■", ranked_name(scene, scene->pair.tail),
+                            ranked_name(scene, scene->pair.head));
     caption_add_legend(caption, "━━", style_plain(COLOR_CURSOR), "selected");
     if (frame->phase == RANKED_RANK || frame->phase == RANKED_ORIENT)
         caption_add_legend(caption, "#3", style_bold(COLOR_TEXT), "rank");
