@@ -23,6 +23,8 @@ typedef struct {
     uint32_t word;   /* the first of its words that is shown */
     int words_shown;
     Window window;
+    const char *buffer; /* and the cell in it that the cursor stands for */
+    size_t index;
 
     int64_t number; /* of the frame that the rest is about */
     RankedWork work;

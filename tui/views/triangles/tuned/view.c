@@ -105,6 +105,21 @@ static void read_selection(RankedScene *scene) {
     scene->found = ranked_counted(frame, pair->head) ? count_thirds(frame, *pair) : 0;
 }
 
+static void note_cell(const RankedScene *scene) {
+    RankedView *view = scene->view;
+    RankedPhase phase = scene->frame.phase;
+    if (ranked_on_vertices(&scene->frame)) {
+        view->buffer = phase == RANKED_RANK ? "rank" : "degree";
+        view->index = view->vertex;
+    } else if (phase >= RANKED_HUBS) {
+        view->buffer = "middle_triangles";
+        view->index = scene->pair.head;
+    } else {
+        view->buffer = scene->frame.data.m ? "arcs" : NULL;
+        view->index = scene->arc;
+    }
+}
+
 static RankedScene study(RankedView *view, const Scene *moment) {
     RankedScene scene = {view, ranked_frame(moment->frame),
                          .progress = plot_ease(moment->progress)};
@@ -120,6 +135,7 @@ static RankedScene study(RankedView *view, const Scene *moment) {
     while (ranked_on_vertices(&scene.frame) && scene.place + 1 < scene.frame.data.n &&
            ranked_vertex_at(&scene.frame, scene.place) != view->vertex)
         scene.place++;
+    note_cell(&scene);
     return scene;
 }
 
@@ -262,6 +278,13 @@ static void click(void *state, const Scene *moment, int x, int y) {
     view->following = false;
 }
 
+static const char *cell(void *state, bool pin, size_t *index) {
+    RankedView *view = state;
+    view->following &= !pin;
+    *index = view->index;
+    return view->buffer;
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("choose", "Choose a vertex, or an arc along a row or a column"),
     VIEW_ZOOM_KEYS,
@@ -286,5 +309,5 @@ const View triangles_tuned_view = {
     describe,
     act,
     click,
-    NULL,
+    cell,
 };
