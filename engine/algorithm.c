@@ -28,7 +28,7 @@ static bool run_apsp(const RunSetup *setup, const Job *job, Failure *failure) {
     shared.device = &device;
     if (setup->kernel == KERNEL_TUNED)
         shared.cards = job->cards;
-    return (!job->cards.count || device_open_cards(&job->cards, &device, failure)) &&
+    return (!shared.cards.count || device_open_cards(&shared.cards, &device, failure)) &&
            apsp_compute(&shared, job->graph, tile, NULL, failure);
 }
 

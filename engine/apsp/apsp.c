@@ -20,9 +20,7 @@ static bool check_job(const RunSetup *setup, const Graph *graph, int tile, bool 
         return fail(failure, STATUS_INPUT,
                     "the tile must be from 1 to %d, or to %d with --kernel tuned", APSP_MAX_TILE,
                     APSP_SIDE);
-    if (setup->cards.count && setup->kernel != KERNEL_TUNED)
-        return fail(failure, STATUS_INPUT, "--gpus needs --kernel tuned");
-    if (setup->cards.count && !tuned)
+    if (setup->cards.count && setup->kernel == KERNEL_TUNED && !tuned)
         return fail(failure, STATUS_INPUT,
                     "with --gpus, a tile of %d allows up to %d vertices; leave out --tile", tile,
                     tile * APSP_MAX_SMALL_TILES);

@@ -165,7 +165,7 @@ bool bands_found_cycle(const Bands *bands) {
 }
 
 static void *borrow(const Bands *bands, size_t bytes) {
-    void *memory = malloc(bytes + 1);
+    void *memory = calloc(bytes + 1, 1);
     if (!memory)
         failure_set(bands->job->failure, STATUS_SYSTEM, "out of memory");
     return memory;

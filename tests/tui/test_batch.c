@@ -107,6 +107,7 @@ static void apsp_shares_its_work_only_between_gpus(void **state) {
     assert_refused(ON_CPU("", "apsp", "metro", "--gpus", "0,1"), "either --gpus or --device cpu");
     assert_refused(RUN("apsp", "metro", "--gpus", "0,"), "such as 0,1");
     assert_refused(RUN("apsp", "metro", "--gpus", "0,0,0,0,0,0,0,0,0"), "up to 8");
+    assert_refused(RUN("watch", "apsp", "--gpus", "0,1", "--kernel", "plain"), "--kernel tuned");
     assert_refused(RUN("watch", "mst", "--gpus", "0,1"), "only to apsp");
     assert_contains(assert_status(RUN("apsp", "metro", "--gpus", "0,999"), 3)->err, "--gpus: ");
     if (program_has_gpu())

@@ -119,6 +119,8 @@ static bool check_flags(const Options *options, Failure *failure) {
     }
     if ((options->given & FLAG(DIRECTED)) && (options->given & FLAG(UNDIRECTED)))
         return fail(failure, STATUS_INPUT, "give either --directed or --undirected, not both");
+    if (options->cards.count && options->kernel == KERNEL_PLAIN)
+        return fail(failure, STATUS_INPUT, "--gpus needs --kernel tuned");
     if (options->cards.count && options->device == DEVICE_CPU)
         return fail(failure, STATUS_INPUT, "give either --gpus or --device cpu, not both");
     return true;
