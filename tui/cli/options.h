@@ -99,8 +99,8 @@ typedef struct Options {
     bool check;
     int bug;             /* for bug_numbered */
     Tolerance tolerance; /* --atol --rtol */
-    int step;
     const char *buffer;
+    int step;
     SizeOption screen; /* 100x30 */
 
     int tile;
