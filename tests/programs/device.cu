@@ -2,6 +2,7 @@
  *
  * Only the scene `named` knows of warpwalk. */
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <thread>
 #include <warpwalk.h>
@@ -42,6 +43,14 @@ __global__ void double_table() {
 
 __global__ void poke(int *cells, size_t index) {
     cells[index]++;
+}
+
+/* It gives up after half a minute or so. */
+__global__ void spin(volatile int *started) {
+    *started = 1;
+    __threadfence_system();
+    for (long long start = clock64(); clock64() - start < 50'000'000'000;)
+        __nanosleep(1000);
 }
 
 template <typename T> static T *allocate(size_t n) {
@@ -168,6 +177,21 @@ static void fault() {
     print(cells);
 }
 
+/* It is killed N seconds into a launch. */
+static void hang() {
+    volatile int *started;
+    cudaMallocHost(&started, sizeof(int));
+    *started = 0;
+    std::thread([=] {
+        while (!*started)
+            std::this_thread::yield();
+        std::this_thread::sleep_for(std::chrono::seconds(count));
+        raise(SIGKILL);
+    }).detach();
+    spin<<<1, 1>>>(started);
+    cudaDeviceSynchronize();
+}
+
 static void too_wide() {
     int *cells = allocate<int>(N);
     count_up<<<1, 2048>>>(cells, N);
@@ -193,9 +217,9 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*play)();
-    } scenes[] = {{"plain", plain}, {"named", named},       {"streams", streams},
-                  {"graph", graph}, {"kinds", kinds},       {"large", large},
-                  {"fault", fault}, {"too-wide", too_wide}, {"poke", pokes}};
+    } scenes[] = {{"plain", plain},       {"named", named}, {"streams", streams}, {"graph", graph},
+                  {"kinds", kinds},       {"large", large}, {"fault", fault},     {"hang", hang},
+                  {"too-wide", too_wide}, {"poke", pokes}};
     count = argc > 2 ? atol(argv[2]) : count;
     bytes = argc > 3 ? atol(argv[3]) : bytes;
     for (auto scene : scenes) {

@@ -120,6 +120,15 @@ static void a_fault_is_saved_and_the_viewer_opens_on_it(void **state) {
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
+static void a_launch_that_is_killed_is_named_and_the_next_process_goes_on(void **state) {
+    (void)state;
+    recorded_need_gpu();
+    assert_status(RECORD("sh", "-c", "\"$0\" hang 0; \"$0\" named", DEVICE), 0);
+    assert_contains(recorded_outline(),
+                    "1 fault spin(pinned1) [the program ended before this launch did]\n"
+                    "1 host -pinned1 +cells +alloc2 +part\n2 count_up(cells, 256) cells[0]=0\n");
+}
+
 static void filters_and_no_fill_apply(void **state) {
     (void)state;
     recorded_need_gpu();
@@ -152,4 +161,5 @@ SUITE("tui/record/device", cmocka_unit_test(a_stored_recording_of_version_1_open
       cmocka_unit_test(a_graph_is_one_launch_and_its_capture_none),
       cmocka_unit_test(every_kind_of_memory_is_followed),
       cmocka_unit_test(a_fault_is_saved_and_the_viewer_opens_on_it),
+      cmocka_unit_test(a_launch_that_is_killed_is_named_and_the_next_process_goes_on),
       cmocka_unit_test(filters_and_no_fill_apply), cmocka_unit_test(a_program_is_watched_live))
