@@ -63,14 +63,21 @@ VECTORISED static void compare_bits(const Cells *cells, size_t first, size_t cou
 #undef COMPARE
 }
 
-VECTORISED static unsigned mark_specials(const double *values, size_t count, uint8_t *marks) {
+VECTORISED static bool are_finite(const double *values, size_t count) {
+    int64_t special = 0;
+#pragma omp simd reduction(| : special)
+    for (size_t i = 0; i < count; i++)
+        special |= -(int64_t) !(fabs(values[i]) < INFINITY);
+    return !special;
+}
+
+static unsigned mark_specials(const double *values, size_t count, uint8_t *marks) {
     uint8_t seen = 0;
+    for (size_t i = are_finite(values, count) ? count : 0; i < count; i++)
+        marks[i] |= isnan(values[i]) ? CELL_NAN : isinf(values[i]) ? CELL_INFINITE : 0;
 #pragma omp simd reduction(| : seen)
-    for (size_t i = 0; i < count; i++) {
-        marks[i] |=
-            (values[i] != values[i]) * CELL_NAN | (fabs(values[i]) == INFINITY) * CELL_INFINITE;
+    for (size_t i = 0; i < count; i++)
         seen |= marks[i];
-    }
     return seen;
 }
 

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "kernels/shape.h"
+
 enum { BLOCKS_AT_ONCE = 4096, LONGEST_PATTERN = 128 };
 
 /* Half the gap between two neighbouring values of the type, near `value`. */
@@ -99,13 +101,22 @@ bool pattern_matches(const Pattern *pattern, const Cells *cells, size_t index) {
            (value >= pattern->low && value <= pattern->high) != pattern->negated;
 }
 
+VECTORISED static bool any_within(const double *values, size_t count, double low, double high) {
+    int64_t any = 0;
+#pragma omp simd reduction(| : any)
+    for (size_t i = 0; i < count; i++)
+        any |= -(int64_t)((values[i] >= low) & (values[i] <= high));
+    return any;
+}
+
 /* Doubles rule out most cells, and the rest are tested exactly. */
 static size_t find_in_block(const Pattern *pattern, const Cells *cells, size_t first, size_t count,
                             bool forwards) {
     double values[CELLS_BLOCK], low = (double)pattern->low, high = (double)pattern->high;
     uint8_t marks[CELLS_BLOCK];
     unsigned seen = cells_read(cells, first, count, values, marks);
-    if (pattern->marks && !(seen & pattern->marks))
+    if (pattern->marks ? !(seen & pattern->marks)
+                       : !pattern->negated && !any_within(values, count, low, high))
         return CELLS_NONE;
     bool rounded = element_size(cells->buffer.type) == 8;
     for (size_t step = 0; step < count; step++) {

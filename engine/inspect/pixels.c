@@ -8,7 +8,7 @@
 
 #include "engine/inspect/summary.h"
 
-enum { SHORT_STRETCH = 16, COST_OF_A_ROW = 64 /* in cells */ };
+enum { SHORT_STRETCH = 16, WIDEST_GROUP = 128, COST_OF_A_ROW = 64 /* in cells */ };
 
 size_t axis_start(Axis axis, size_t pixel) {
     return axis.first + pixel * axis.count / axis.pixels;
@@ -22,11 +22,19 @@ bool axis_covers(Axis axis, size_t pixel, size_t cell) {
     return axis_start(axis, pixel) <= cell && cell < axis_end(axis, pixel);
 }
 
-static void tally_cell(Tally *tally, double value, unsigned marks) {
-    bool number = !(marks & CELL_NO_NUMBER);
-    tally_add(tally, &(Tally){number, value, value, number ? value : 0, !!(marks & CELL_CHANGED),
-                              !!(marks & CELL_NAN), !!(marks & CELL_INFINITE),
-                              !!(marks & CELL_UNWRITTEN)});
+static inline void tally_cell(Tally *tally, double value, unsigned marks) {
+    tally->changed += marks & CELL_CHANGED;
+    if (marks & CELL_NO_NUMBER) {
+        ++*(marks & CELL_NAN        ? &tally->nan
+            : marks & CELL_INFINITE ? &tally->infinite
+                                    : &tally->unwritten);
+        return;
+    }
+    if (!tally->numbers++)
+        tally->least = tally->greatest = value;
+    tally->least = value < tally->least ? value : tally->least;
+    tally->greatest = value > tally->greatest ? value : tally->greatest;
+    tally->sum += value;
 }
 
 void pixels_forget(Pixels *pixels) {
@@ -53,7 +61,7 @@ bool pixels_aim(Pixels *pixels, const Cells *cells, const Window *window) {
 }
 
 static size_t group_width(const Window *window) {
-    return MIN(window->across.pixels,
+    return MIN(MIN(window->across.pixels, WIDEST_GROUP),
                MAX(1, window->across.pixels * CELLS_BLOCK / window->across.count));
 }
 
@@ -69,36 +77,49 @@ bool pixels_are_whole(const Pixels *pixels) {
     return pixels->done == group_count(pixels);
 }
 
-/* Adds the row of cells that begins at `base` to the pixels of `line` from `left` up to `right`. */
-static void read_row(const Cells *cells, Axis across, size_t base, size_t left, size_t right,
-                     Tally *line) {
+/* Cells of a row that one pixel covers, or several when they are finer than the cells. */
+typedef struct {
+    size_t start, end;
+    Tally tally;
+} Stretch;
+
+static void read_row(const Cells *cells, size_t base, Stretch *stretches, size_t stretch_count) {
     double values[CELLS_BLOCK];
     uint8_t marks[CELLS_BLOCK];
-    size_t end = MIN(base + axis_end(across, right - 1), buffer_count(&cells->buffer));
-    for (size_t first = base + axis_start(across, left); first < end; first += CELLS_BLOCK) {
+    size_t end = MIN(base + stretches[stretch_count - 1].end, buffer_count(&cells->buffer));
+    for (size_t first = base + stretches->start; first < end; first += CELLS_BLOCK) {
         size_t count = MIN(CELLS_BLOCK, end - first);
         unsigned seen = cells_read(cells, first, count, values, marks);
-        for (size_t x = left; x < right; x++) {
-            size_t from = MAX(first, base + axis_start(across, x)) - first;
-            size_t to = MIN(count, MAX(first, base + axis_end(across, x)) - first);
+        for (Stretch *stretch = stretches; stretch < stretches + stretch_count; stretch++) {
+            size_t from = MAX(first, base + stretch->start) - first;
+            size_t to = MIN(count, MAX(first, base + stretch->end) - first);
             if (from + SHORT_STRETCH <= to)
-                tally_block(line + x, values + from, marks + from, to - from, seen);
+                tally_block(&stretch->tally, values + from, marks + from, to - from, seen);
             else
                 for (size_t i = from; i < to; i++)
-                    tally_cell(line + x, values[i], marks[i]);
+                    tally_cell(&stretch->tally, values[i], marks[i]);
         }
     }
 }
 
 static void read_group(Pixels *pixels, const Cells *cells, size_t group) {
     const Window *window = &pixels->window;
-    size_t y = group / groups_across(window);
+    Axis across = window->across;
+    size_t y = group / groups_across(window), count = 0;
     size_t left = group % groups_across(window) * group_width(window);
-    size_t right = MIN(window->across.pixels, left + group_width(window));
-    Tally *line = pixels->tallies + y * window->across.pixels;
-    memset(line + left, 0, (right - left) * sizeof *line);
-    for (size_t row = axis_start(window->down, y); row < axis_end(window->down, y); row++)
-        read_row(cells, window->across, row * window->row_length, left, right, line);
+    size_t right = MIN(across.pixels, left + group_width(window));
+    Stretch stretches[WIDEST_GROUP];
+    const Stretch *under[WIDEST_GROUP];
+    for (size_t x = left; x < right; x++) {
+        if (!count || stretches[count - 1].start != axis_start(across, x))
+            stretches[count++] = (Stretch){axis_start(across, x), axis_end(across, x), {0}};
+        under[x - left] = &stretches[count - 1];
+    }
+    for (size_t row = axis_start(window->down, y), end = axis_end(window->down, y);
+         count && row < end; row++)
+        read_row(cells, row * window->row_length, stretches, count);
+    for (size_t x = left; x < right; x++)
+        pixels->tallies[y * across.pixels + x] = under[x - left]->tally;
 }
 
 bool pixels_advance(Pixels *pixels, const Cells *cells) {

@@ -39,16 +39,42 @@ bool summary_is_whole(const Summary *summary, const Cells *cells) {
     return summary->done == 2 * buffer_count(&cells->buffer);
 }
 
-/* Halves, as the range of doubles may be more than a double holds. */
+typedef struct {
+    double least, factor, shift;
+} Binning;
+
+/* It works on halves, as the range of doubles may be more than a double holds. */
+static Binning binning_of(const Tally *tally) {
+    double least = tally->least / 2, range = tally->greatest / 2 - least;
+    return range > 0 ? (Binning){least, SUMMARY_BINS / range, 0}
+                     : (Binning){0, 0, SUMMARY_BINS / 2.0};
+}
+
+static inline int32_t bin_of(Binning binning, double value) {
+    double place = (value / 2 - binning.least) * binning.factor + binning.shift;
+    place = place > 0 ? place : 0;
+    return (int32_t)(place < SUMMARY_BINS - 1 ? place : SUMMARY_BINS - 1);
+}
+
 size_t summary_bin(const Summary *summary, double value) {
-    double least = summary->tally.least / 2, range = summary->tally.greatest / 2 - least;
-    double place = range > 0 ? (value / 2 - least) / range * SUMMARY_BINS : 0.5 * SUMMARY_BINS;
-    return place >= SUMMARY_BINS ? SUMMARY_BINS - 1 : place > 0 ? (size_t)place : 0;
+    return (size_t)bin_of(binning_of(&summary->tally), value);
+}
+
+/* Neighbours often share a bin, and would wait for each other on a single counter. */
+static void bin_block(Binning binning, const double *values, const uint8_t *marks, size_t count,
+                      size_t *bins) {
+    enum { WAYS = 4 };
+    uint16_t counts[SUMMARY_BINS][WAYS] = {0};
+    for (size_t i = 0; i < count; i++)
+        counts[bin_of(binning, values[i])][i % WAYS] += !(marks[i] & CELL_NO_NUMBER);
+    for (size_t bin = 0; bin < SUMMARY_BINS; bin++)
+        bins[bin] += counts[bin][0] + counts[bin][1] + counts[bin][2] + counts[bin][3];
 }
 
 static void read_slice(Summary *summary, const Cells *cells, size_t start, size_t end,
                        bool binning) {
     size_t *bins = summary->bins;
+    Binning rule = binning_of(&summary->tally);
 #pragma omp parallel if (end - start > SUMMARY_FEW_CELLS) reduction(+ : bins[:SUMMARY_BINS])
     {
         double values[CELLS_BLOCK];
@@ -58,9 +84,9 @@ static void read_slice(Summary *summary, const Cells *cells, size_t start, size_
         for (size_t first = start; first < end; first += CELLS_BLOCK) {
             size_t count = MIN(CELLS_BLOCK, end - first);
             unsigned seen = cells_read(cells, first, count, values, marks);
-            for (size_t i = 0; binning && i < count; i++)
-                bins[summary_bin(summary, values[i])] += !(marks[i] & CELL_NO_NUMBER);
-            if (!binning)
+            if (binning)
+                bin_block(rule, values, marks, count, bins);
+            else
                 tally_block(&tally, values, marks, count, seen);
         }
 #pragma omp critical
