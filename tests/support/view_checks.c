@@ -36,7 +36,7 @@ static Scene scene_at(const Watched *watched, int64_t number) {
 }
 
 /* The caller frees the text. The surface is gone before the caption is asked for, as it may be when
- * a raw buffer is open. */
+ * a buffer is open. */
 static char *picture_of(const Watched *watched, const Scene *scene, Surface *surface,
                         Caption *caption) {
     watched->view->draw(watched->state, surface_canvas(surface), scene);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/canvas/text.h"
+#include "tui/viewer/chrome.h"
 #include "tui/views/panes.h"
 #include "tui/views/words.h"
 
@@ -55,8 +56,9 @@ static void say_changes(const Frame *frame, const Names *changed, Caption *capti
                                                        [STEP_MEMSET] = "The memset",
                                                        [STEP_HOST] = "The host",
                                                        [STEP_GAP] = " Meanwhile the program"};
-    Phrase doer = doers[frame->kind] ? words("%s", doers[frame->kind])
-                                     : shortened(frame->launch.kernel, LONGEST_KERNEL);
+    Phrase doer = doers[frame->kind]
+                      ? words("%s", doers[frame->kind])
+                      : shortened(chrome_short_name(frame->launch.kernel), LONGEST_KERNEL);
     say_names(caption, words("%s changed ", doer.text).text, changed);
     if (!changed->count && frame->kind != STEP_HOST && frame->kind != STEP_GAP)
         SAY(caption->step, "%s changed nothing that was recorded.", doer.text);
@@ -82,14 +84,15 @@ void account_of_step(const Scene *scene, const Shelf *shelf, size_t shown, size_
         return;
     }
     if (frame->kind == STEP_FAULT)
-        SAY(caption->step, "%s failed:", shortened(frame->launch.kernel, LONGEST_KERNEL).text);
+        SAY(caption->step,
+            "%s failed:", shortened(chrome_short_name(frame->launch.kernel), LONGEST_KERNEL).text);
     else if (frame->kind == STEP_GAP)
         SAY(caption->step, "Steps were left out here%s", *frame->call.note ? ":" : ".");
     else
         say_changes(frame, &changed, caption);
     say_note(caption, frame->call.note);
     if (frame->kind == STEP_FAULT)
-        SAY(caption->step, " The buffers are as they were before it.");
+        SAY(caption->step, " The buffers are from before it.");
     else if (frame->kind == STEP_GAP)
         say_changes(frame, &changed, caption);
     say_names(caption, *caption->step ? " New: " : "New: ", &made);

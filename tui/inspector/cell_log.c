@@ -63,23 +63,25 @@ static int64_t current(const CellLog *log, int64_t now) {
     return count - 1;
 }
 
-static ElementText value_text(const CellLog *log, uint64_t bits, bool exact) {
+/* A byte is too often the marker by chance, so it counts only as the buffer's first contents. */
+static ElementText value_text(const CellLog *log, uint64_t bits, bool original, bool exact) {
     Buffer cell = buffer_of("", log->spot.address.type, 1, 1, &bits);
-    cell.marked = log->spot.marked && element_size(cell.type) > 1;
+    cell.marked = log->spot.marked && (original || element_size(cell.type) > 1);
     return sheet_value_text(&cell, 0, exact);
 }
 
 static Phrase change_text(const CellLog *log, const CellChange *change, bool both, bool exact) {
-    ElementText after = value_text(log, change->after, exact);
+    ElementText after = value_text(log, change->after, change->first, exact);
     if (change->first || !both)
         return words("%s", after.text);
-    return words("%s → %s", value_text(log, change->before, exact).text, after.text);
+    bool second = log->findings.count > 1 && change->number == log->findings.items[1].change.number;
+    return words("%s → %s", value_text(log, change->before, second, exact).text, after.text);
 }
 
 /* A buffer that appears unwritten owes that to its allocation, and not to the step. */
 static CellChange row_step(const CellLog *log, size_t row) {
     CellChange change = log->findings.items[row].change;
-    if (change.first && !strcmp(value_text(log, change.after, true).text, "unwritten")) {
+    if (change.first && !strcmp(value_text(log, change.after, true, true).text, "unwritten")) {
         change.kind = STEP_HOST;
         snprintf(change.name, sizeof change.name, "allocated");
     }

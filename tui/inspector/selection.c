@@ -73,6 +73,31 @@ static size_t cursor_byte(Inspector *inspector) {
            inspector_place(inspector)->cursor * element_size(inspector->cells.buffer.type);
 }
 
+typedef struct {
+    size_t place, offset;
+} Pointer;
+
+static Pointer pointer_at(const Frame *frame, const char *text) {
+    for (size_t place = 0; place < frame->buffer_count; place++) {
+        size_t length = strlen(frame->buffers[place].name);
+        if (!strncmp(text, frame->buffers[place].name, length) && strchr("+,}", text[length]))
+            return (Pointer){place, text[length] == '+' ? strtoull(text + length, NULL, 10) : 0};
+    }
+    return (Pointer){SHELF_NONE, 0};
+}
+
+/* The arguments' pointers, from 0. A struct may hold several: "{32 bytes: a+4096, b}". */
+static Pointer find_pointer(const Frame *frame, size_t number) {
+    for (size_t i = 0; i < frame->call.argument_count; i++)
+        for (const char *word = frame->call.arguments[i].text; *word; word += strspn(word, " ")) {
+            Pointer pointer = pointer_at(frame, word);
+            if (pointer.place != SHELF_NONE && !number--)
+                return pointer;
+            word += strcspn(word, " ");
+        }
+    return (Pointer){SHELF_NONE, 0};
+}
+
 static size_t place_to_follow(const Inspector *inspector, const Scene *scene, size_t present) {
     const Frame *frame = scene->frame;
     const Shelf *shelf = &inspector->shelf;
@@ -81,9 +106,9 @@ static size_t place_to_follow(const Inspector *inspector, const Scene *scene, si
     for (size_t place = 0; place < shelf->count; place++)
         if (shelf->changed[place])
             return place;
-    for (size_t i = 0; i < frame->call.argument_count; i++)
-        if (frame->call.arguments[i].buffer && (frame->kind == STEP_FAULT || present == SHELF_NONE))
-            return shelf_find(frame, frame->call.arguments[i].buffer);
+    size_t given = find_pointer(frame, 0).place;
+    if (given != SHELF_NONE && (frame->kind == STEP_FAULT || present == SHELF_NONE))
+        return given;
     return present == SHELF_NONE ? 0 : present;
 }
 
@@ -156,22 +181,15 @@ void inspector_show_history(Inspector *inspector, const Scene *scene) {
             cell_log_choose(&inspector->log, &spot, inspector->outlook, scene->frame->number);
 }
 
-/* A pointer's text is its buffer's name, and then any offset: "alloc2+4096". */
-static size_t argument_offset(const Argument *argument, const Buffer *buffer) {
-    size_t length = strlen(buffer->name);
-    return strlen(argument->text) > length ? strtoull(argument->text + length, NULL, 10) : 0;
-}
-
 void inspector_next_argument(Inspector *inspector, const Scene *scene) {
-    const Call *call = &scene->frame->call;
-    for (size_t tried = 0; tried < call->argument_count; tried++) {
-        const Argument *argument = &call->arguments[inspector->argument++ % call->argument_count];
-        size_t place = argument->buffer ? shelf_find(scene->frame, argument->buffer) : SHELF_NONE;
-        if (place != SHELF_NONE) {
-            inspector_take(inspector, scene, place);
-            go_to_byte(inspector, argument_offset(argument, frame_buffer_at(scene->frame, place)));
-            return;
-        }
+    Pointer pointer = find_pointer(scene->frame, inspector->argument++);
+    if (pointer.place == SHELF_NONE) {
+        pointer = find_pointer(scene->frame, 0);
+        inspector->argument = 1;
+    }
+    if (pointer.place != SHELF_NONE) {
+        inspector_take(inspector, scene, pointer.place);
+        go_to_byte(inspector, pointer.offset);
     }
 }
 

@@ -28,7 +28,7 @@ Label steps_mark(const CellChange *step) {
 
 const char *steps_name(const CellChange *step) {
     return step->kind == STEP_START ? "start"
-           : *step->name            ? step->name
+           : *step->name            ? chrome_short_name(step->name)
                                     : step_kind_name(step->kind);
 }
 
@@ -86,8 +86,8 @@ static Phrase extent_text(Extent extent) {
 void steps_draw_call(Canvas canvas, const Frame *frame) {
     const Call *call = &frame->call;
     const Launch *launch = &frame->launch;
-    Canvas inside =
-        canvas_inset(panes_frame(canvas, frame->number ? launch->kernel : "", NULL), 1, 0);
+    Canvas inside = canvas_inset(
+        panes_frame(canvas, frame->number ? chrome_short_name(launch->kernel) : "", NULL), 1, 0);
     if (launch->shape.grid.x) {
         draw_pair(&inside, "grid", extent_text(launch->shape.grid).text, COLOR_PIVOT);
         draw_pair(&inside, "block", extent_text(launch->shape.block).text, COLOR_PIVOT);
@@ -104,7 +104,7 @@ void steps_draw_call(Canvas canvas, const Frame *frame) {
             draw_pair(&inside,
                       *argument->name   ? argument->name
                       : *argument->type ? argument->type
-                                        : words("argument %zu", i + 1).text,
+                                        : words("#%zu", i + 1).text,
                       argument->text, argument->buffer ? COLOR_ACCENT : COLOR_TEXT);
     }
     text_wrap(inside, style_plain(frame->kind == STEP_FAULT ? COLOR_BAD : COLOR_MUTED), call->note);

@@ -27,6 +27,7 @@ static void draw_sheet(Inspector *inspector, Canvas canvas, const Scene *scene, 
     if (inspector->offset)
         SAY(title.text, "+%zu", inspector->offset);
     if (inspector->selected != SHELF_NONE) {
+        inspector_place(inspector)->trims = inspector->cells.buffer.unnamed;
         sheet_draw(inspector->sheet, inspector_place(inspector), canvas, title.text, summary);
     } else if (!inspector->shelf.count) {
         account_draw_opening(canvas, scene->frame);

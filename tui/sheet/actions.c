@@ -87,7 +87,7 @@ static void zoom(Layout *layout, SheetPlace *place, bool in) {
     } else if (layout->mode == SHEET_HEAT && in && place->zoom >= layout->closest_zoom) {
         layout->mode = place->mode = SHEET_TABLE;
     } else if (layout->mode != SHEET_HEX) {
-        place->zoom = MAX(0, place->zoom + (in ? 1 : -1));
+        place->zoom = MAX(-1, place->zoom + (in ? 1 : -1));
     }
 }
 

@@ -91,10 +91,11 @@ static void draw_ends(const Sheet *sheet, Canvas line) {
 static Window aim(Sheet *sheet, SheetPlace *place, size_t room, int *bar_width) {
     const Buffer *buffer = &sheet->cells.buffer;
     size_t length = buffer->columns < SHORTEST_ROW ? buffer_count(buffer) : buffer->columns;
+    size_t extent = MIN(length, sheet_extent(sheet, place));
     Layout *layout = &sheet->layout;
-    layout->closest_zoom = (int)fmax(0, ceil(log2(CLOSEST * (double)length / (double)room)));
+    layout->closest_zoom = (int)fmax(0, ceil(log2(CLOSEST * (double)extent / (double)room)));
     place->zoom = least(place->zoom, layout->closest_zoom);
-    size_t count = MAX(1, length >> place->zoom), bars = MIN(count, room);
+    size_t count = MAX(1, extent >> most(place->zoom, 0)), bars = MIN(count, room);
     *bar_width = (int)MIN(room / bars, WIDEST_BAR);
     if (count == bars)
         count = bars = MIN(length, room / (size_t)*bar_width);

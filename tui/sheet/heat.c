@@ -44,16 +44,6 @@ static int pixel_columns(Canvas canvas) {
     return 2 / plot_pixel_rows(canvas);
 }
 
-/* A list is cut into rows of a power of two, so that a pattern of warps or blocks lines up. */
-static size_t row_length(const Buffer *buffer, int width, int height) {
-    size_t count = buffer_count(buffer), length = 1;
-    if (buffer->rows > 1 && buffer->columns > 1)
-        return buffer->columns;
-    while (2.0 * (double)length * (double)length * height <= (double)count * width)
-        length *= 2;
-    return MIN(length, count);
-}
-
 /* With `scale` pixels to a cell, or a whole number of them if it is over 1. */
 static Axis aim_axis(size_t *first, size_t cells, size_t cursor, double scale, size_t room) {
     scale = scale >= 1 ? floor(scale) : scale;
@@ -62,22 +52,42 @@ static Axis aim_axis(size_t *first, size_t cells, size_t cursor, double scale, s
     return (Axis){*first, count, (size_t)within(llround((double)count * scale), 1, (int64_t)room)};
 }
 
-/* Pixels are square, unless that would leave a mere strip. */
-static Window aim(Sheet *sheet, SheetPlace *place, int width, int height) {
-    const Buffer *buffer = &sheet->cells.buffer;
-    size_t length = row_length(buffer, width, height);
-    size_t rows = (buffer_count(buffer) + length - 1) / length;
-    double across = width / (double)length, down = height / (double)rows, fit = fmin(across, down);
-    bool list = length != buffer->columns || buffer->rows == 1;
-    across = list || fit * LEAST_SHARE < across ? across / (list ? 1 : 1.5) : fit;
-    down = list || fit * LEAST_SHARE < down ? down / (list ? 1 : 1.5) : fit;
-    sheet->layout.closest_zoom = (int)fmax(0, ceil(log2(CLOSEST / fit)));
-    place->zoom = least(place->zoom, sheet->layout.closest_zoom);
-    across = fmin(ldexp(across, place->zoom), fmax(across, 2 * CLOSEST));
-    down = fmin(ldexp(down, place->zoom), fmax(down, 2 * CLOSEST));
+static Window aim_window(SheetPlace *place, size_t length, size_t count, double across, double down,
+                         int width, int height) {
+    size_t rows = (count + length - 1) / length;
     return (Window){length,
                     aim_axis(&place->left, length, place->cursor % length, across, (size_t)width),
                     aim_axis(&place->top, rows, place->cursor / length, down, (size_t)height)};
+}
+
+/* A list is cut into rows of a power of two, so that a pattern of warps or blocks lines up. Zooming
+ * shortens them, so that what is shown is always one stretch. */
+static Window aim_at_list(Sheet *sheet, SheetPlace *place, int width, int height) {
+    size_t extent = sheet_extent(sheet, place), length = 1;
+    while (2.0 * (double)length * (double)length * height <= (double)extent * width)
+        length *= 2;
+    length = MIN(length, extent);
+    size_t rows = (extent + length - 1) / length;
+    sheet->layout.closest_zoom = (int)fmax(0, ceil(log2(CLOSEST * (double)length / width)));
+    place->zoom = least(place->zoom, sheet->layout.closest_zoom);
+    int zoom = most(place->zoom, 0);
+    length = MAX(1, length >> zoom);
+    return aim_window(place, length, buffer_count(&sheet->cells.buffer), width / (double)length,
+                      ldexp(height / (double)rows, zoom), width, height);
+}
+
+/* Pixels are square, unless that would leave a mere strip. */
+static Window aim_at_matrix(Sheet *sheet, SheetPlace *place, int width, int height) {
+    const Buffer *buffer = &sheet->cells.buffer;
+    double across = width / (double)buffer->columns, down = height / (double)buffer->rows;
+    double fit = fmin(across, down);
+    across = fit * LEAST_SHARE < across ? across * 2 / LEAST_SHARE : fit;
+    down = fit * LEAST_SHARE < down ? down * 2 / LEAST_SHARE : fit;
+    sheet->layout.closest_zoom = (int)fmax(0, ceil(log2(CLOSEST / fit)));
+    place->zoom = (int)within(place->zoom, 0, sheet->layout.closest_zoom);
+    return aim_window(place, buffer->columns, buffer_count(buffer),
+                      fmin(ldexp(across, place->zoom), fmax(across, 2 * CLOSEST)),
+                      fmin(ldexp(down, place->zoom), fmax(down, 2 * CLOSEST)), width, height);
 }
 
 /* Changed and unchanged pixels still tell their values, in shades of orange or grey. */
@@ -194,7 +204,7 @@ void heat_draw(Sheet *sheet, SheetPlace *place, Canvas canvas) {
     int width = (canvas.width - side - 2) / wide, height = (canvas.height - head) * tall;
     if (width < 1 || height < 1)
         return;
-    Window window = aim(sheet, place, width, height);
+    Window window = (list ? aim_at_list : aim_at_matrix)(sheet, place, width, height);
     if (!pixels_aim(&sheet->pixels, &sheet->cells, &window))
         return;
     sheet_work(sheet, place);

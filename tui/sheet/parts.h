@@ -18,6 +18,7 @@ typedef struct {
     SheetMode mode;
     size_t row_length, step_across, step_down, page;
     int closest_zoom;
+    bool trimmed; /* an unwritten end is out of sight */
     Canvas table; /* its cells; no size if there was none */
     size_t top, left;
     int cell_width;
@@ -29,6 +30,7 @@ typedef struct {
 struct Sheet {
     Cells cells;
     int64_t stamp;
+    size_t written; /* cells up to the last that may have been */
     Summary summary;
     Pixels pixels;
     double deadline; /* for the work of this drawing */
@@ -39,6 +41,8 @@ struct Sheet {
     Pattern pattern;
 };
 
+/* How many cells a picture of a list fits in before zooming: a pool is often nearly all unused. */
+size_t sheet_extent(Sheet *sheet, SheetPlace *place);
 /* Reads cells until the deadline, and then sets the scale. */
 void sheet_work(Sheet *sheet, const SheetPlace *place);
 

@@ -3,13 +3,14 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tui/sheet/parts.h"
 #include "tui/views/panes.h"
 #include "tui/views/words.h"
 
 #define WORK_SECONDS 0.012
-enum { ALWAYS_WHOLE = 1 << 20, USUAL_CELL_WIDTH = 6, LEAST_COMPANION = 6 };
+enum { ALWAYS_WHOLE = 1 << 20, USUAL_CELL_WIDTH = 6, LEAST_COMPANION = 6, LEAST_EXTENT = 1024 };
 
 Sheet *sheet_create(void) {
     return calloc(1, sizeof(Sheet));
@@ -25,6 +26,27 @@ void sheet_borrow_scale(Sheet *sheet, const Sheet *model) {
     sheet->model = model;
 }
 
+static size_t count_written(const Buffer *buffer) {
+    enum { CHUNK = 256 };
+    const uint8_t *data = buffer->data;
+    size_t end = buffer_bytes(buffer);
+    while (buffer->marked && end >= CHUNK && data[end - 1] == MARKER_BYTE &&
+           !memcmp(data + end - CHUNK, data + end - CHUNK + 1, CHUNK - 1))
+        end -= CHUNK;
+    return end / element_size(buffer->type);
+}
+
+size_t sheet_extent(Sheet *sheet, SheetPlace *place) {
+    size_t count = buffer_count(&sheet->cells.buffer), extent = LEAST_EXTENT;
+    while (extent <= sheet->written || extent <= place->cursor)
+        extent *= 2;
+    if (sheet->cells.buffer.rows > 1 || !place->trims || extent > count / 8)
+        place->zoom = most(place->zoom, 0);
+    else if ((sheet->layout.trimmed = place->zoom >= 0))
+        return extent;
+    return count;
+}
+
 void sheet_show(Sheet *sheet, const Cells *cells, int64_t stamp) {
     const Buffer *old = &sheet->cells.buffer, *new = &cells->buffer;
     bool same = stamp == sheet->stamp && old->data == new->data && old->type == new->type &&
@@ -36,6 +58,7 @@ void sheet_show(Sheet *sheet, const Cells *cells, int64_t stamp) {
     sheet->stamp = stamp;
     if (same)
         return;
+    sheet->written = count_written(&cells->buffer);
     summary_begin(&sheet->summary, cells);
     pixels_forget(&sheet->pixels);
 }
@@ -193,6 +216,8 @@ void sheet_add_legend(const Sheet *sheet, const SheetPlace *place, const char *c
         add_mark(sheet, CELL_INFINITE, "infinite", caption);
     if (tally->unwritten)
         add_mark(sheet, CELL_UNWRITTEN, "never written", caption);
+    if (sheet->layout.trimmed)
+        caption_add_legend(caption, "-", style_bold(COLOR_ACCENT), "shows the rest");
     if (*sheet->search && sheet->layout.table.width)
         caption_add_legend(caption, "42", TABLE_MATCH, words("matches %.30s", sheet->search).text);
 }

@@ -14,6 +14,7 @@ typedef enum { SHEET_AUTO, SHEET_TABLE, SHEET_HEAT, SHEET_BARS, SHEET_HEX } Shee
 typedef struct {
     SheetMode mode; /* SHEET_AUTO: a table if most of the buffer fits in one, or else a heat map */
     size_t cursor;  /* a flat index */
+    bool trims;     /* the unwritten end of a list is left out of a picture, unless `zoom` is -1 */
     int zoom;
     size_t top, left;
     int cell_width; /* it only grows, so that the table stands still */

@@ -51,8 +51,8 @@ static const Binding program_stepping_bindings[] = {
 };
 
 static const Binding cell_bindings[] = {
-    {{PRESS_ENTER}, HISTORY, "history", "List the launches that changed this cell, and go to one"},
-    {{'u'}, UNTIL, "until", "Run until the cell changes, a NaN appears or a kernel starts"},
+    {{PRESS_ENTER}, HISTORY, "history", "List what changed this cell, and go there"},
+    {{'u'}, UNTIL, "until", "Run until a change, a NaN or a named kernel"},
     {{'{'}, PREVIOUS_CHANGE, NULL, "Back to the cell's last change, on to its next"},
     {{'}'}, NEXT_CHANGE, NULL, NULL},
 };
@@ -70,7 +70,7 @@ static const Binding other_bindings[] = {
     {{PRESS_END}, LAST, "ends", NULL},
     {{'g'}, GO_TO, "go to", "Go to a launch by its number"},
     {{'i'}, DETAILS, "details", "The caption in full, and any notes"},
-    {{PRESS_ESCAPE}, BACK, NULL, "Give up a long seek or search, or leave the buffers"},
+    {{PRESS_ESCAPE}, BACK, NULL, "Give up a long seek, or leave the buffers"},
     {{'q'}, QUIT, "quit", "Quit"},
 };
 
@@ -270,11 +270,22 @@ void viewer_wait(void *state, Wait *wait) {
         wait->seconds = due;
 }
 
+/* Once, so that a live program is not run past it. */
+static void stop_at_fault(Viewer *viewer) {
+    const TimelineState *state = &viewer->playback.state;
+    if (viewer->fault_shown || !state->fault || state->frame->number < state->fault)
+        return;
+    viewer->fault_shown = true;
+    hunt_stop(&viewer->hunt);
+    playback_seek(&viewer->playback, state->fault, terminal_now());
+}
+
 /* A drawing after every step would slow a hunt down, so this stays with it for a moment. */
 static void take_news(Viewer *viewer) {
     double until = terminal_now() + RUNNING_SECONDS;
     for (;;) {
         playback_update(&viewer->playback, terminal_now());
+        stop_at_fault(viewer);
         if (hunt_update(&viewer->hunt, ground_of(viewer), terminal_now()))
             viewer_show(viewer, true);
         double left = until - terminal_now();

@@ -118,6 +118,16 @@ static int draw_arguments(Canvas line, int x, const Frame *frame) {
     return count ? text_draw(line, x, 0, quiet, ")") : x;
 }
 
+const char *chrome_short_name(const char *kernel) {
+    int depth = 0;
+    for (const char *next = kernel; *next; next++) {
+        depth += (*next == '<' || *next == '(') - (*next == '>' || *next == ')');
+        if (!depth && next[0] == ':' && next[1] == ':' && next[2])
+            kernel = next + 2;
+    }
+    return kernel;
+}
+
 Ink chrome_step_ink(StepKind kind) {
     static const Ink inks[STEP_KIND_COUNT] = {
         [STEP_LAUNCH] = COLOR_PIVOT,  [STEP_START] = COLOR_MUTED, [STEP_COPY] = COLOR_ACTIVE,
@@ -130,8 +140,11 @@ Ink chrome_step_ink(StepKind kind) {
 static int draw_call(Canvas line, const Frame *frame, int room, bool with_arguments) {
     const Launch *launch = &frame->launch;
     Ink ink = chrome_step_ink(frame->kind);
-    int x = (int)fmin(text_width(line, launch->kernel), room);
-    text_fit(line, 0, 0, x, ALIGN_LEFT, style_bold(ink), launch->kernel);
+    const char *name = launch->kernel;
+    if (text_width(line, name) > room)
+        name = chrome_short_name(name);
+    int x = (int)fmin(text_width(line, name), room);
+    text_fit(line, 0, 0, x, ALIGN_LEFT, style_bold(ink), name);
     if (launch->shape.grid.x)
         x = text_print(line, x, 0, style_plain(ink), "<<<%s, %s>>>",
                        extent_text(launch->shape.grid).text, extent_text(launch->shape.block).text);

@@ -19,5 +19,7 @@ void chrome_draw_track(Canvas track, const TimelineState *state, int64_t number)
 /* Returns the track, for clicks. */
 Canvas chrome_draw_scrubber(Canvas line, const Playback *playback, double now);
 
+/* Without its namespaces: "reduce<a::b>" of "at::native::reduce<a::b>". */
+const char *chrome_short_name(const char *kernel);
 Ink chrome_step_ink(StepKind kind);
 uint32_t chrome_spinner(Canvas canvas, double now);

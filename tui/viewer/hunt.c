@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "tui/inspector/steps.h"
+#include "tui/viewer/chrome.h"
 #include "tui/views/words.h"
 #include "tui/widgets/dialogs.h"
 
@@ -35,13 +36,13 @@ static bool choose_kernel(Hunt *hunt, const Frame *frame) {
     char *name = hunt->question.kernel, help[256] = "Its name, or a part of it.";
     const char *present = steps_is_launch(frame->kind) ? frame->launch.kernel : "";
     if (*present)
-        SAY(help, " An empty line means %s.", words_start(present, 60).text);
+        SAY(help, " An empty line means %s.", words_start(chrome_short_name(present), 60).text);
     if (!dialog_prompt("Run until a kernel starts", help, name, sizeof hunt->question.kernel))
         return false;
     if (!*name)
         snprintf(name, sizeof hunt->question.kernel, "%s", present);
     snprintf(hunt->aim, sizeof hunt->aim, "%s starts",
-             *name ? words_start(name, 30).text : "a kernel");
+             *name ? words_start(chrome_short_name(name), 30).text : "a kernel");
     return true;
 }
 

@@ -16,6 +16,7 @@ struct Viewer {
     const View *view; /* the session's, or the inspector */
     void *view_state;
     int view_table; /* among the screen's tables of keys */
+    bool fault_shown;
     Caption caption;
     Canvas picture, track;
     double now; /* of the latest drawing or event: a window that is too small is not drawn */

@@ -143,7 +143,9 @@ static bool show(Pair *pair, Failure *failure) {
     if (!viewer)
         return false;
     viewer->pair = pair;
-    if (viewer->playback.state.fault)
+    viewer->fault_shown =
+        viewer->playback.state.fault && viewer->playback.state.total != TIMELINE_UNKNOWN;
+    if (viewer->fault_shown)
         playback_seek(&viewer->playback, viewer->playback.state.fault, terminal_now());
     screen_run(&viewer->screen);
     const Failure *last = &viewer->playback.state.failure;

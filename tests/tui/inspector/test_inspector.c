@@ -3,6 +3,7 @@
 
 #include "tests/support/made_trace.h"
 #include "tests/support/program.h"
+#include "tests/support/recorded.h"
 #include "tests/support/watching.h"
 
 #define UNTIL(choice) "u" choice "\r"
@@ -164,6 +165,55 @@ static void takes_a_live_search_on_until_a_cell_changes(void **state) {
     assert_null(strstr(watching_expect(pty, "{", "begins here"), "launch 1 of"));
 }
 
+static void holds_a_live_program_where_the_hunt_ends(void **state) {
+    (void)state;
+    Pty *pty = PTY(80, 24, "watch", "--", recorded_program("host"), "count", "1000000000");
+    watching_expect(pty, "", "launch 0 of ?");
+    watching_expect(pty, "nnn", "cells[0][3] = 3, and was 0");
+    assert_contains(watching_expect(pty, "}", "launch 15 of ?"), "cells[0][3] = 15, and was 3");
+    watching_expect(pty, "g100\r", "launch 100 of ?");
+    watching_expect(pty, "\r", "launch 99 odd 87 → 99");
+    pty_ask(pty, "q" UNTIL("Forwards until a N"), "Until a NaN appears");
+    pty_wait_gone(pty, "launch 100 of");
+    assert_null(strstr(watching_expect(pty, SEND_ESCAPE, "odd"), "Until"));
+    assert_int_equal(pty_finish(pty, "q"), 0);
+    pty = PTY(80, 24, "watch", "--", recorded_program("heat"));
+    watching_expect(pty, "", "launch 0 of ?");
+    watching_expect(pty, UNTIL("Forwards until a N"), "new NaN plate[60][90] = NaN");
+    pty_wait(pty, "launch 13 of ?");
+    watching_expect(pty, UNTIL("Forwards until a k") "sort\r",
+                    "no later step at which sort starts");
+    pty_wait(pty, "launch 27 of 27");
+}
+
+static void stops_a_live_program_at_its_fault(void **state) {
+    (void)state;
+    if (!program_has_gpu())
+        skip();
+    Pty *pty = PTY(120, 36, "watch", "--", recorded_program("device"), "fault");
+    pty_wait(pty, "launch 0 of");
+    pty_ask(pty, UNTIL("Forwards until a N"), "poke failed: CUDA_ERROR_ILLEGAL_ADDRESS");
+    pty_ask(pty, "{", "changed here");
+    pty_wait(pty, "count_up changed 256 cells of alloc1.");
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
+static void shows_the_used_part_of_a_pool_and_short_names(void **state) {
+    (void)state;
+    const char *path = suite_scratch("pool.wwt");
+    Made *made = made_begin(path, "python3 model.py");
+    float *pool = made_buffer(made, NULL, ELEMENT_F32, 1, 1 << 19);
+    for (int i = 0; i < 3000; i++)
+        pool[i] = (float)i;
+    made_step(made, STEP_LAUNCH, "at::native::fill<c10::Half>", "", pool + 2048, NULL);
+    made_end(made);
+    Pty *pty = replay(100, 30, path);
+    assert_contains(watching_expect(pty, "n", "▸ 1 fill<c10::Half>"), " 2048 ");
+    pty_wait(pty, "- shows the rest");
+    assert_null(strstr(watching_expect(pty, "-", " 262144 "), "shows the rest"));
+    watching_expect(pty, "a", "alloc1[2048] = 2048");
+}
+
 static void a_long_hunt_can_be_stopped(void **state) {
     (void)state;
     Pty *pty = PTY(80, 24, "watch", "apsp", "random:1500", "--tile", "1", "--device", "cpu");
@@ -223,5 +273,8 @@ SUITE("tui/inspector/screens", cmocka_unit_test(walks_by_launches_and_by_steps),
       cmocka_unit_test(runs_until_a_nan_or_a_kernel),
       cmocka_unit_test(follows_the_cursor_of_a_picture_through_time),
       cmocka_unit_test(takes_a_live_search_on_until_a_cell_changes),
+      cmocka_unit_test(holds_a_live_program_where_the_hunt_ends),
+      cmocka_unit_test(stops_a_live_program_at_its_fault),
+      cmocka_unit_test(shows_the_used_part_of_a_pool_and_short_names),
       cmocka_unit_test(a_long_hunt_can_be_stopped), cmocka_unit_test(fits_any_window_in_ascii),
       cmocka_unit_test(pages_through_many_buffers))

@@ -132,7 +132,7 @@ static void survives_any_contents_size_and_keys(void **state) {
                        .other = data + 1};
         cells.buffer.marked = pick(&seed, 2);
         Sheet *sheet = sheet_create();
-        SheetPlace place = {0};
+        SheetPlace place = {.trims = turn % 2};
         sheet_show(sheet, &cells, turn);
         for (int key = 0; key < 12; key++) {
             int width = (int)pick(&seed, 150), height = (int)pick(&seed, 45);
