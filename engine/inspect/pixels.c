@@ -61,8 +61,8 @@ bool pixels_aim(Pixels *pixels, const Cells *cells, const Window *window) {
 }
 
 static size_t group_width(const Window *window) {
-    return MIN(MIN(window->across.pixels, WIDEST_GROUP),
-               MAX(1, window->across.pixels * CELLS_BLOCK / window->across.count));
+    size_t width = window->across.pixels * CELLS_BLOCK / window->across.count;
+    return width < 1 ? 1 : MIN(width, WIDEST_GROUP);
 }
 
 static size_t groups_across(const Window *window) {
