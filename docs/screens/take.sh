@@ -28,6 +28,6 @@ take_launch mst 8
 take_launch sort 6
 take_launch triangles 5
 take search 'watch search' '=launch 0 of' End '=is done'
-(cd "$(dirname "$program")/programs" && ../warpwalk record -o "$XDG_STATE_HOME/heat.wwt" -- ./heat)
-take buffers "replay $XDG_STATE_HOME/heat.wwt" '=launch 0 of' u Down Enter '=new NaN' End '=launch 27 of' p
 take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=Your move' f 3 Enter +4
+program="cd $(dirname "$program")/programs && ../warpwalk" # make tests builds those
+take buffers 'watch -- ./heat' '=launch 0 of' u Down Enter '=new NaN' End '=launch 27 of' p

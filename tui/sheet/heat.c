@@ -186,13 +186,14 @@ static void draw_numbers(const Sheet *sheet, Canvas side, Canvas head) {
     }
 }
 
-static bool is_mostly_changed(const Pixels *pixels) {
+static void weigh_changes(Layout *layout, const Pixels *pixels) {
     size_t changed = 0, same = 0;
     for (size_t i = 0; i < pixels->window.across.pixels * pixels->window.down.pixels; i++) {
         changed += pixels->tallies[i].changed > 0;
         same += !pixels->tallies[i].changed && pixels->tallies[i].numbers;
     }
-    return changed > 2 * same;
+    layout->inverted = changed > 2 * same;
+    layout->any_same = same;
 }
 
 void heat_draw(Sheet *sheet, SheetPlace *place, Canvas canvas) {
@@ -215,7 +216,7 @@ void heat_draw(Sheet *sheet, SheetPlace *place, Canvas canvas) {
     Layout *layout = &sheet->layout;
     layout->picture = canvas;
     layout->pixel_rows = tall;
-    layout->inverted = is_mostly_changed(&sheet->pixels);
+    weigh_changes(layout, &sheet->pixels);
     layout->row_length = window.row_length;
     layout->step_across = MAX(1, window.across.count / window.across.pixels);
     layout->step_down = MAX(1, window.down.count / window.down.pixels);

@@ -25,6 +25,7 @@ typedef struct {
     Canvas picture; /* the pixels of a heat map or of bars; likewise */
     int pixel_rows; /* in a character cell of a heat map; 0 for bars */
     bool inverted;  /* most pixels changed, so it is the others that are marked, with HEAT_SAME */
+    bool any_same;
 } Layout;
 
 struct Sheet {

@@ -145,6 +145,7 @@ static void draw_table(Sheet *sheet, SheetPlace *place, Canvas canvas) {
     table.picture = sheet->layout.picture;
     table.pixel_rows = sheet->layout.pixel_rows;
     table.inverted = sheet->layout.inverted;
+    table.any_same = sheet->layout.any_same;
     sheet->layout = table;
 }
 
@@ -208,7 +209,7 @@ void sheet_add_legend(const Sheet *sheet, const SheetPlace *place, const char *c
         caption_add_legend(caption, "m", style_bold(COLOR_ACCENT), "shows the marks again");
     else
         add_mark(sheet, CELL_CHANGED, changed, caption);
-    if (sheet->layout.inverted && !place->hide_marks && tally->changed < tally->numbers)
+    if (sheet->layout.inverted && !place->hide_marks && sheet->layout.any_same)
         add_mark(sheet, HEAT_SAME, "the same", caption);
     if (tally->nan)
         add_mark(sheet, CELL_NAN, "NaN", caption);
