@@ -9,12 +9,13 @@
 
 enum { CLOSEST = 2, LEAST_SHARE = 3, ROWS_BETWEEN_TICKS = 2, COLUMNS_BETWEEN_TICKS = 8 };
 
-/* Of a changed and an unwritten cell, the one that is rarer in the buffer must show. */
+/* Of unwritten cells and the changed or written ones, those that are rarer in the buffer show. */
 unsigned heat_mark(const Sheet *sheet, const Tally *pixel) {
     const Tally *all = &sheet->summary.tally;
     if (pixel->nan || pixel->infinite)
         return pixel->nan ? CELL_NAN : CELL_INFINITE;
-    if (pixel->unwritten && (!pixel->changed || all->unwritten < all->changed))
+    size_t rivals = pixel->changed ? all->changed : all->numbers;
+    if (pixel->unwritten && (!pixel->numbers || all->unwritten < rivals))
         return CELL_UNWRITTEN;
     return pixel->changed ? CELL_CHANGED : 0;
 }
@@ -90,10 +91,8 @@ static Window aim_at_matrix(Sheet *sheet, SheetPlace *place, int width, int heig
                       fmin(ldexp(down, place->zoom), fmax(down, 2 * CLOSEST)), width, height);
 }
 
-/* Changed and unchanged pixels still tell their values, in shades of orange or grey. */
+/* Pixels that are marked as the same still tell their values, in shades of grey. */
 static Ink pixel_ink(Canvas canvas, unsigned mark, double level) {
-    if (mark == CELL_CHANGED && panes_tinted(canvas))
-        return color_mix(COLOR_CHANGED, COLOR_BRIGHT, round(level * 2) / 4);
     if (mark == HEAT_SAME && panes_tinted(canvas))
         return color_mix(COLOR_BORDER, COLOR_TEXT, 0.2 + round(level * 4) / 5);
     return mark ? heat_mark_ink(mark) : color_ramp(level);

@@ -89,6 +89,11 @@ static void one_cell_in_millions_shows(void **state) {
         assert_contains(text, "min -77 ");
         assert_contains(text, " 1 inf  1 NaN ");
     }
+    memset(now, MARKER_BYTE, COUNT * sizeof *now);
+    now[2222222] = 1;
+    Cells pool = {.buffer = buffer_of("b", ELEMENT_F32, 1, COUNT, now)};
+    pool.buffer.marked = true;
+    assert_contains(in_ascii(pool, SHEET_HEAT), "//++//");
     test_free(now);
     test_free(before);
 }
