@@ -1,6 +1,7 @@
 /* The scout's thread, and the passing of questions and findings to and from it. */
 #include <errno.h>
 #include <math.h>
+#include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ struct Scout {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t asked;
-    int descriptor;
+    int descriptor, threads;
 
     /* Under the lock. */
     Question question;
@@ -99,6 +100,7 @@ static void answer(Scout *scout) {
 
 static void *work(void *context) {
     Scout *scout = context;
+    omp_set_num_threads(scout->threads);
     pthread_mutex_lock(&scout->lock);
     while (!scout->closing) {
         if (scout->waiting)
@@ -118,6 +120,7 @@ Scout *scout_create(const TraceReader *reader, const Job *job, Failure *failure)
     }
     *scout = (Scout){.reader = reader,
                      .job = job,
+                     .threads = omp_get_max_threads(),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .asked = PTHREAD_COND_INITIALIZER,
                      .descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};

@@ -91,8 +91,10 @@ static Window aim_at_matrix(Sheet *sheet, SheetPlace *place, int width, int heig
                       fmin(ldexp(down, place->zoom), fmax(down, 2 * CLOSEST)), width, height);
 }
 
-/* Pixels that are marked as the same still tell their values, in shades of grey. */
+/* Changed and unchanged pixels still tell their values, in shades of orange or grey. */
 static Ink pixel_ink(Canvas canvas, unsigned mark, double level) {
+    if (mark == CELL_CHANGED && level < 0.5)
+        return panes_faded(canvas, COLOR_CHANGED, 0.82);
     if (mark == HEAT_SAME && panes_tinted(canvas))
         return color_mix(COLOR_BORDER, COLOR_TEXT, 0.2 + round(level * 4) / 5);
     return mark ? heat_mark_ink(mark) : color_ramp(level);

@@ -93,7 +93,7 @@ static void one_cell_in_millions_shows(void **state) {
     now[2222222] = 1;
     Cells pool = {.buffer = buffer_of("b", ELEMENT_F32, 1, COUNT, now)};
     pool.buffer.marked = true;
-    assert_contains(in_ascii(pool, SHEET_HEAT), "//++//");
+    assert_contains(in_ascii(pool, SHEET_HEAT), "//**//");
     test_free(now);
     test_free(before);
 }
