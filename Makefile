@@ -82,10 +82,11 @@ weights: $(BUILD)/bench/train
 	$< engine/search/weights.zst
 
 FILES ?= $(call find,$(FOLDERS) tests,*.[ch]) $(call find,$(FOLDERS) tests,*.cu*)
+TIDIED = $(filter-out $(if $(filter 1,$(CUDA)),,engine/record/library/cuda/%),$(filter %.c,$(FILES)))
 lint:
 	@sh .ci/packages $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(FILES)
-	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P$(JOBS) -I{} clang-tidy --quiet {} -- \
+	@printf '%s\n' $(TIDIED) | xargs -r -P$(JOBS) -I{} clang-tidy --quiet {} -- \
 	    $(C_OPTIONS) -fno-caret-diagnostics
 
 format:

@@ -38,7 +38,7 @@ static bool fill(Client *client, size_t bytes) {
     while (client->end - client->start < bytes) {
         ssize_t count = TEMP_FAILURE_RETRY(recv(client->socket, client->input + client->end,
                                                 sizeof client->input - client->end, 0));
-        if (count <= 0)
+        if ((client->gone = count <= 0))
             return false;
         client->end += (size_t)count;
     }
@@ -58,8 +58,10 @@ static bool receive(Client *client, Message *message) {
     return true;
 }
 
-static bool answer(const Client *client, Verdict verdict) {
-    return TEMP_FAILURE_RETRY(send(client->socket, &(uint8_t){verdict}, 1, MSG_NOSIGNAL)) == 1;
+static bool answer(Client *client, Verdict verdict) {
+    client->gone =
+        TEMP_FAILURE_RETRY(send(client->socket, &(uint8_t){verdict}, 1, MSG_NOSIGNAL)) != 1;
+    return !client->gone;
 }
 
 static bool take(Message *message, void *into, size_t bytes) {
@@ -175,7 +177,9 @@ bool client_serve(Client *client, Sequence *sequence) {
 void client_end(Client *client, Sequence *sequence) {
     static const ChangesMessage cut_off = {.cause = CHANGED_BY_STEP,
                                            .error = "the program ended before this launch did"};
-    if (client->running && client->begun.begin.kind < CALL_HOST) {
+    if (!client->gone) {
+        sequence_note(sequence, "A process garbled its report, and the rest of it was left out.");
+    } else if (client->running && client->begun.begin.kind < CALL_HOST) {
         number_process(client, sequence);
         sequence_begin(sequence, &cut_off, &client->begun, client->process);
         sequence_commit(sequence, &client->begun, client->process);

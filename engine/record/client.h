@@ -8,6 +8,7 @@ typedef struct Client {
     int process;  /* from 1, once it has had a step or a buffer */
     bool running; /* `begun` is being recorded, and has not ended */
     bool stalled; /* and that has been told */
+    bool gone;    /* it has hung up */
     Begun begun;
     size_t start, end; /* of what is unread in `input` */
     char input[4 * MESSAGE_MAX_BYTES];
@@ -16,7 +17,7 @@ typedef struct Client {
 /* Takes over the socket, unless memory runs out: then it is NULL. */
 Client *client_create(int socket);
 /* Call it when the socket is readable. It handles what has come, and waits for the rest of any
- * changes that have begun. False once the process is gone. */
+ * changes that have begun. False once the process is gone, or makes no sense. */
 bool client_serve(Client *client, Sequence *sequence);
 /* A launch that it was in the middle of is recorded as a fault. */
 void client_end(Client *client, Sequence *sequence);

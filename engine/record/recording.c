@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "engine/device.h"
-#include "engine/files.h"
 #include "engine/record/child.h"
 #include "engine/record/client.h"
 
@@ -53,12 +52,6 @@ static void join_words(char *const *words, char *title) {
                                    *words);
 }
 
-static bool create_file(const char *path, OutputFile *file, Failure *failure) {
-    return files_create(path, file, failure) &&
-           (file->temporary ||
-            fail(failure, STATUS_INPUT, "%s: a trace can only be saved to an ordinary file", path));
-}
-
 Recording *recording_start(const RecordSetup *setup, Failure *failure) {
     Recording *recording = calloc(1, sizeof *recording);
     if (!recording) {
@@ -68,17 +61,12 @@ Recording *recording_start(const RecordSetup *setup, Failure *failure) {
     recording->setup = *setup;
     recording->listener = -1;
     char settings[160];
-    OutputFile file = {0};
     join_words(setup->words, recording->title);
-    bool started = sequence_prepare(&recording->sequence, &recording->setup, failure) &&
-                   (!setup->path || create_file(setup->path, &file, failure)) &&
-                   listen_for_library(recording, settings, sizeof settings, failure) &&
-                   child_start(&recording->child,
-                               &(ChildSetup){setup->words, settings, setup->output}, failure) &&
-                   (!setup->path || files_commit(&file, failure)) &&
-                   sequence_open(&recording->sequence, recording->title, failure);
-    files_abandon(&file);
-    if (started)
+    if (sequence_open(&recording->sequence, &recording->setup, recording->title, failure) &&
+        listen_for_library(recording, settings, sizeof settings, failure) &&
+        child_start(&recording->child, &(ChildSetup){setup->words, settings, setup->output},
+                    failure) &&
+        store_put_in_place(recording->sequence.store, failure))
         return recording;
     recording_close(recording);
     return NULL;

@@ -12,14 +12,8 @@
 static const char graph_note[] =
     "A CUDA graph is one launch: the work inside it is not told apart.";
 
-bool sequence_prepare(Sequence *sequence, const RecordSetup *setup, Failure *failure) {
-    sequence->setup = setup;
-    sequence->state = (RecordState){.frames = 1, .device = "CPU", .notes = sequence->notes};
-    if (setup->max_size && setup->max_size < STORE_LEAST_SIZE)
-        return fail(failure, STATUS_INPUT, "--max-size must be at least %dK",
-                    STORE_LEAST_SIZE >> 10);
-    if (!setup->kernel_name)
-        return true;
+static bool compile_pattern(Sequence *sequence, Failure *failure) {
+    const RecordSetup *setup = sequence->setup;
     char cause[128];
     int error = regcomp(&sequence->pattern, setup->kernel_name, REG_EXTENDED | REG_NOSUB);
     if ((sequence->has_pattern = !error))
@@ -29,8 +23,15 @@ bool sequence_prepare(Sequence *sequence, const RecordSetup *setup, Failure *fai
                 setup->kernel_name, cause);
 }
 
-bool sequence_open(Sequence *sequence, const char *title, Failure *failure) {
-    const RecordSetup *setup = sequence->setup;
+bool sequence_open(Sequence *sequence, const RecordSetup *setup, const char *title,
+                   Failure *failure) {
+    sequence->setup = setup;
+    sequence->state = (RecordState){.frames = 1, .device = "CPU", .notes = sequence->notes};
+    if (setup->max_size && setup->max_size < STORE_LEAST_SIZE)
+        return fail(failure, STATUS_INPUT, "--max-size must be at least %dK",
+                    STORE_LEAST_SIZE >> 10);
+    if (setup->kernel_name && !compile_pattern(sequence, failure))
+        return false;
     sequence->buffers.store = sequence->store =
         store_create(&(StoreSetup){setup->path, title, setup->max_size, setup->last}, failure);
     return sequence->store;

@@ -31,9 +31,9 @@ typedef struct {
     char notes[NOTES_BYTES];
 } Sequence;
 
-/* Fills a zeroed one, all but its store. Call sequence_free even if it fails. */
-bool sequence_prepare(Sequence *sequence, const RecordSetup *setup, Failure *failure);
-bool sequence_open(Sequence *sequence, const char *title, Failure *failure);
+/* Fills a zeroed one. Call sequence_free even if it fails. */
+bool sequence_open(Sequence *sequence, const RecordSetup *setup, const char *title,
+                   Failure *failure);
 void sequence_free(Sequence *sequence);
 
 /* A step that is not to be recorded is counted into a gap. */

@@ -68,6 +68,7 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
 
 struct Store {
     StoreSetup setup;
+    OutputFile file; /* until it is put in place */
     sqlite3 *database;
     sqlite3_stmt *statements[STATEMENT_COUNT];
     Failure failure;
@@ -208,7 +209,7 @@ static void cut(Store *store, int64_t launch) {
 
 void store_undo(Store *store) {
     store->waiting = 0;
-    if (!sqlite3_get_autocommit(store->database))
+    if (store->database && !sqlite3_get_autocommit(store->database))
         sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
 }
 
@@ -241,23 +242,54 @@ void store_try_again(Store *store) {
 
 /* Nothing is synced: what a killed process has written stays written. The lock is kept, which
  * spares each step several system calls. */
-static bool open_database(Store *store) {
+static bool open_database(Store *store, const char *path) {
     char absolute[PATH_MAX] = "";
-    if (store->setup.path && !realpath(store->setup.path, absolute))
+    if (path && !realpath(path, absolute))
         return fail(&store->failure, STATUS_SYSTEM, "cannot write %s: %s", store->setup.path,
                     strerror(errno));
-    if (!(check(store, database_open(absolute, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
-                                     &store->database)) &&
-          execute(store, "PRAGMA page_size = 4096; PRAGMA locking_mode = EXCLUSIVE;"
-                         " PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF;"
-                         " PRAGMA temp_store = FILE; BEGIN") &&
-          check(store, database_create_tables(store->database))))
-        return false;
-    for (int i = 0; i < STATEMENT_COUNT; i++)
-        if (!check(store, (store->statements[i] =
-                               database_query(store->database, statement_texts[i], ""))))
+    return check(store, database_open(absolute, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
+                                      &store->database)) &&
+           execute(store, "PRAGMA page_size = 4096; PRAGMA locking_mode = EXCLUSIVE;"
+                          " PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; BEGIN EXCLUSIVE");
+}
+
+static bool prepare_statements(Store *store) {
+    for (int i = 0; i < STATEMENT_COUNT; i++) {
+        store->statements[i] = database_query(store->database, statement_texts[i], "");
+        if (!check(store, store->statements[i]))
             return false;
+    }
     return true;
+}
+
+static bool finish_opening(Store *store, Failure *failure) {
+    size_t most = store->setup.max_size / FILE_PAGE_BYTES;
+    return (store_commit(store) && (!most || limit_pages(store, most - SPARE_FILE_PAGES))) ||
+           fail(failure, STATUS_SYSTEM, "%s", store->failure.message);
+}
+
+static void close_database(Store *store) {
+    for (int i = 0; i < STATEMENT_COUNT; i++)
+        sqlite3_finalize(store->statements[i]);
+    memset(store->statements, 0, sizeof store->statements);
+    sqlite3_close(store->database);
+    store->database = NULL;
+}
+
+static bool create_file(Store *store, Failure *failure) {
+    const char *path = store->setup.path;
+    if (path && !database_create_file(path, &store->file, failure))
+        return false;
+    if (open_database(store, store->file.temporary) &&
+        check(store, database_create_tables(store->database)) && prepare_statements(store)) {
+        store_set(store, "algorithm", ALGORITHM_PROGRAM);
+        store_set(store, "title", store->setup.title);
+        store_set(store, "device", "CPU");
+        store_set_number(store, "gpu", 0);
+        store_set_number(store, "complete", 0);
+        add_start(store, 0);
+    }
+    return finish_opening(store, failure);
 }
 
 Store *store_create(const StoreSetup *setup, Failure *failure) {
@@ -267,21 +299,21 @@ Store *store_create(const StoreSetup *setup, Failure *failure) {
         return NULL;
     }
     store->setup = *setup;
-    if (open_database(store)) {
-        store_set(store, "algorithm", ALGORITHM_PROGRAM);
-        store_set(store, "title", setup->title);
-        store_set(store, "device", "CPU");
-        store_set_number(store, "gpu", 0);
-        store_set_number(store, "complete", 0);
-        add_start(store, 0);
-        if (store_commit(store) &&
-            (!setup->max_size ||
-             limit_pages(store, setup->max_size / FILE_PAGE_BYTES - SPARE_FILE_PAGES)))
-            return store;
-    }
-    failure_set(failure, STATUS_SYSTEM, "%s", store->failure.message);
+    if (create_file(store, failure))
+        return store;
     store_close(store);
     return NULL;
+}
+
+bool store_put_in_place(Store *store, Failure *failure) {
+    if (!store->setup.path)
+        return true;
+    close_database(store);
+    if (!database_commit_file(&store->file, failure))
+        return false;
+    if (open_database(store, store->setup.path))
+        prepare_statements(store);
+    return finish_opening(store, failure);
 }
 
 sqlite3 *store_database(const Store *store) {
@@ -291,9 +323,8 @@ sqlite3 *store_database(const Store *store) {
 void store_close(Store *store) {
     if (!store)
         return;
-    for (int i = 0; i < STATEMENT_COUNT; i++)
-        sqlite3_finalize(store->statements[i]);
-    sqlite3_close(store->database);
+    close_database(store);
+    files_abandon(&store->file);
     packer_free(&store->packer);
     free(store);
 }

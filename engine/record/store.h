@@ -13,14 +13,15 @@ typedef struct Store Store;
 enum { STORE_LEAST_SIZE = 128 << 10 };
 
 typedef struct {
-    const char *path; /* an empty file; NULL for a nameless temporary one */
+    const char *path; /* NULL for a nameless temporary file */
     const char *title;
     size_t max_size; /* 0 for no limit, or at least STORE_LEAST_SIZE */
     int64_t last;    /* how many launches to keep; 0: all */
 } StoreSetup;
 
-/* With frame 0 in it. */
+/* With frame 0 in it. It replaces what is at the path only when it is put in place. */
 Store *store_create(const StoreSetup *setup, Failure *failure);
+bool store_put_in_place(Store *store, Failure *failure);
 /* Harmless on NULL. */
 void store_close(Store *store);
 struct sqlite3 *store_database(const Store *store);

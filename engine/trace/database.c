@@ -1,6 +1,7 @@
 /* The tables of a trace, and short forms of SQLite's calls. */
 #include "engine/trace/database.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -29,6 +30,22 @@ bool database_create_tables(sqlite3 *database) {
              TRACE_APPLICATION_ID, TRACE_FORMAT_VERSION);
     return sqlite3_exec(database, marks, NULL, NULL, NULL) == SQLITE_OK &&
            sqlite3_exec(database, schema, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+bool database_create_file(const char *path, OutputFile *file, Failure *failure) {
+    return files_create(path, file, failure) &&
+           (file->temporary ||
+            fail(failure, STATUS_INPUT, "%s: a trace can only be saved to an ordinary file", path));
+}
+
+/* The journal of a killed recording at that path would be played back onto the new file. */
+bool database_commit_file(OutputFile *file, Failure *failure) {
+    char journal[PATH_MAX + 16];
+    snprintf(journal, sizeof journal, "%s-journal", file->path);
+    if (!files_commit(file, failure))
+        return false;
+    remove(journal);
+    return true;
 }
 
 bool database_open(const char *path, int flags, sqlite3 **database) {

@@ -5,8 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "engine/files.h"
+
 enum { TRACE_APPLICATION_ID = 0x57574c4b /* "WWLK" */, TRACE_FORMAT_VERSION = 1 };
 enum { MIN_PAGE_BYTES = 1 << 10, MAX_PAGE_BYTES = 1 << 24 };
+
+/* files_create and files_commit for a trace. */
+bool database_create_file(const char *path, OutputFile *file, Failure *failure);
+bool database_commit_file(OutputFile *file, Failure *failure);
 
 /* Opens a file that may come from anyone. Close `database` even if this fails. */
 bool database_open(const char *path, int flags, sqlite3 **database);

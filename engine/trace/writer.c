@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "engine/files.h"
 #include "engine/trace/database.h"
 #include "engine/trace/packer.h"
 
@@ -31,11 +30,8 @@ static bool execute(TraceWriter *writer, const char *sql) {
 }
 
 static bool open_database(TraceWriter *writer, const char *path, Failure *failure) {
-    if (path && !files_create(path, &writer->file, failure))
+    if (path && !database_create_file(path, &writer->file, failure))
         return false;
-    if (path && !writer->file.temporary)
-        return fail(failure, STATUS_INPUT, "%s: a trace can only be saved to an ordinary file",
-                    path);
     /* The file is renamed into place or thrown away, so it needs no journal. */
     return (sqlite3_open(path ? writer->file.temporary : "", &writer->database) == SQLITE_OK &&
             execute(writer, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")) ||
@@ -172,7 +168,7 @@ bool writer_commit(TraceWriter *writer, Failure *failure) {
     if (!writer->file.path)
         return true;
     close_database(writer);
-    return files_commit(&writer->file, failure);
+    return database_commit_file(&writer->file, failure);
 }
 
 void writer_close(TraceWriter *writer) {
@@ -196,7 +192,7 @@ bool writer_copy(sqlite3 *trace, const char *path, Failure *failure) {
     bool ok =
         (sqlite3_backup_finish(backup) == SQLITE_OK && copied) || cannot_write(writer, failure);
     close_database(writer);
-    ok = ok && files_commit(&writer->file, failure);
+    ok = ok && database_commit_file(&writer->file, failure);
     writer_close(writer);
     return ok;
 }

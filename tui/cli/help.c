@@ -69,8 +69,12 @@ void help_print(const Command *command) {
     if (command == commands) {
         print_overview();
     } else {
-        printf("warpwalk %s: %s.\n\nUsage: warpwalk %s %s%s[FLAGS]\n", command->name,
-               command->summary, command->name, command->arguments, *command->arguments ? " " : "");
+        printf("warpwalk %s: %s.\n\nUsage: warpwalk %s ", command->name, command->summary,
+               command->name);
+        if (*command->arguments == '-')
+            printf("[FLAGS] %s\n", command->arguments);
+        else
+            printf("%s%s[FLAGS]\n", command->arguments, *command->arguments ? " " : "");
         if (command->details)
             printf("\n%s\n", command->details);
         print_flags("Flags", command->flags | FLAG(HELP));

@@ -38,10 +38,10 @@ static const RecordState *run_to_end(Recording *recording) {
     struct sigaction before[PASSED_ON];
     const RecordState *state;
     running = recording;
+    struct sigaction passing = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
     for (int i = 0; i < PASSED_ON; i++)
-        sigaction(passed_on[i],
-                  &(struct sigaction){.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART},
-                  &before[i]);
+        if (!sigaction(passed_on[i], NULL, &before[i]) && before[i].sa_handler != SIG_IGN)
+            sigaction(passed_on[i], &passing, NULL);
     while (!(state = recording_advance(recording, -1))->ended)
         if (state->stalled)
             print_warning("%s has run for %d s. Launches run one at a time while recording, so one "

@@ -63,7 +63,8 @@ static const char *read_memory(const Region *region, size_t offset, size_t bytes
         return device_access->read(region, offset, bytes);
     char *start = (char *)region->buffer.address + offset; // NOLINT(performance-no-int-to-ptr)
     size_t ahead = (uintptr_t)start % (size_t)getpagesize();
-    return region->context || !msync(start - ahead, ahead + bytes, MS_ASYNC) ? start : NULL;
+    unsigned char resident[READ_BYTES / 4096 + 1];
+    return region->context || !mincore(start - ahead, ahead + bytes, resident) ? start : NULL;
 }
 
 static bool compare_copy(Changes *changes, Region *region, size_t from, size_t bytes) {

@@ -2,6 +2,7 @@
 #include "engine/record/library/link.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +34,11 @@ static bool connect_line(void) {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     size_t length = strlen(settings.socket);
     memcpy(address.sun_path + 1, settings.socket, length);
-    line = length ? socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0) : -1;
+    int lowest = length ? socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0) : -1;
+    /* It must not stand in for a standard stream that is closed. */
+    line = fcntl(lowest, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (lowest >= 0)
+        close(lowest);
     return line >= 0 &&
            !TEMP_FAILURE_RETRY(connect(line, (struct sockaddr *)&address,
                                        offsetof(struct sockaddr_un, sun_path) + 1 + length));

@@ -42,6 +42,8 @@ static void input_output_and_status_pass_through(void **state) {
     assert_string_equal(assert_status(outcome, 42)->out, "AB");
     assert_contains(outcome->err, "said on the side\n");
     assert_string_equal(recorded_query("SELECT value FROM run WHERE name = 'status'"), "42");
+    assert_status(RECORD("sh", "-c", "exec \"$0\" count >&-", HOST), 0);
+    assert_contains(recorded_outline(), "3 odd");
     assert_status(RECORD(HOST, "die", "2"), 128 + SIGKILL);
     assert_outline("0 host +cells\n1 odd cells[1]=1\n2 even cells[2]=2\n");
 }

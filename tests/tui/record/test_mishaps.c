@@ -77,8 +77,7 @@ static void a_kill_loses_no_launch_that_was_done(void **state) {
 }
 
 /* A step that is too large for SQLite's cache reaches the file before it is committed. */
-static void a_step_that_was_cut_off_is_taken_back(void **state) {
-    (void)state;
+static void cut_off_a_step(void) {
     assert_status(RECORD(HOST, "count"), 0);
     const char *path = recorded_path();
     if (!fork()) {
@@ -90,7 +89,15 @@ static void a_step_that_was_cut_off_is_taken_back(void **state) {
     }
     wait(NULL);
     assert_int_equal(access(suite_scratch("recorded.wwt-journal"), F_OK), 0);
+}
+
+static void a_step_that_was_cut_off_is_taken_back(void **state) {
+    (void)state;
+    cut_off_a_step();
     assert_int_equal(assert_counted(false), 3);
+    cut_off_a_step();
+    assert_status(RECORD(HOST, "count", "5"), 0);
+    assert_int_equal(assert_counted(false), 5);
 }
 
 static void the_program_outlives_its_recorder(void **state) {
@@ -112,13 +119,21 @@ static void a_signal_goes_to_the_program_and_the_trace_is_closed(void **state) {
     assert_int_not_equal(access(suite_scratch("recorded.wwt-journal"), F_OK), 0);
 }
 
-static void a_full_disk_keeps_what_fitted(void **state) {
-    (void)state;
+static const Outcome *record_with_room(rlim_t bytes) {
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){70000, limit.rlim_max});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){bytes, limit.rlim_max});
     const Outcome *outcome = RECORD(HOST, "count", "2000");
     setrlimit(RLIMIT_FSIZE, &limit);
+    return outcome;
+}
+
+static void a_full_disk_keeps_what_fitted(void **state) {
+    (void)state;
+    program_file("recorded.wwt", "old");
+    assert_string_equal(assert_status(record_with_room(10000), 3)->out, "");
+    assert_string_equal(program_read(recorded_path()), "old");
+    const Outcome *outcome = record_with_room(70000);
     assert_contains(assert_status(outcome, 3)->err, "cannot write");
     assert_contains(outcome->out, "\n2000\n");
     const char *said = strstr(outcome->err, "recorded ");
