@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/param.h>
 
 static size_t common_divisor(size_t a, size_t b) {
@@ -38,7 +37,8 @@ void footprint_add(Footprint *footprint, size_t index) {
 /* Names a shape of `cells` cells that holds the pattern's. */
 __attribute__((format(printf, 4, 5))) static bool
 name(const Footprint *footprint, FootprintText *words, size_t cells, const char *format, ...) {
-    size_t used = strlen(strcpy(words->text, footprint->count < cells ? "part of " : ""));
+    size_t used = (size_t)snprintf(words->text, sizeof words->text, "%s",
+                                   footprint->count < cells ? "part of " : "");
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(words->text + used, sizeof words->text - used, format, arguments);

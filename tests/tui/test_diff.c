@@ -237,6 +237,7 @@ static void says_when_the_launches_differ(void **state) {
         {"abc", "axc", "The launches differ: launch 2 is b in A but x in B.", 2},
         {"abc", "axcd", "The launches differ: launch 2 is b in A but x in B.", 2},
         {"abc", "axC", "launch 2 has the kernel b in A but x in B", 3},
+        {"abCd", "abcd", "First difference in launch 3 (c)", 3},
         {"ab", "abcd", "A ends after 2 launches, and B goes on with launch 3 (c).", 3},
         {"a", "", "B ends after 0 launches, and A goes on with launch 1 (a).", 1},
         {"abc", "ab!", "In B, launch 3 (c) fails: an illegal address. In A it does not.", 3},
