@@ -87,7 +87,7 @@ lint:
 	@sh .ci/packages $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(FILES)
 	@printf '%s\n' $(TIDIED) | xargs -r -P$(JOBS) -I{} clang-tidy --quiet {} -- \
-	    $(C_OPTIONS) -fno-caret-diagnostics
+	    $(C_OPTIONS) -Iengine/record -fno-caret-diagnostics
 
 format:
 	@clang-format -i $(FILES)
