@@ -13,10 +13,10 @@ static void type_move(Pty *pty, int move) {
 /* Waits for the player's turn or the end, with `move` on the board and no disc still turning. */
 static bool await_turn(Pty *pty, int width, int height, int move) {
     for (time_t start = time(NULL); time(NULL) - start < 60;) {
-        const char *screen = pty_wait_idle(pty);
-        bool over = strstr(screen, "Game over"), ours = strstr(screen, "Your move.");
         Squares marked;
         Position shown = read_board(pty, width, height, &marked);
+        const char *screen = pty_wait_idle(pty); /* second, so as not to be older than the move */
+        bool over = strstr(screen, "Game over"), ours = strstr(screen, "Your move.");
         if ((over || ours) && (move == MOVE_NONE || position_at(&shown, move) != NOBODY))
             return over;
     }
