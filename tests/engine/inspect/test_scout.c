@@ -89,7 +89,7 @@ static void cross_examine(Timeline *timeline, const Job *job, const char *kernel
     Findings findings = {0};
     uint64_t seed = 3;
     size_t found[4] = {0};
-    for (int turn = 0; turn < 120; turn++) {
+    for (int turn = 0; turn < (job ? 120 : 600); turn++) {
         int64_t at = 1 + (int64_t)(suite_random(&seed) % (uint64_t)last);
         const Frame *frame = frame_at(timeline, at);
         const Buffer *buffer = &frame->buffers[suite_random(&seed) % frame->buffer_count];
