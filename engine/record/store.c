@@ -58,8 +58,8 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [DROP_VERSIONS] = "DELETE FROM pages WHERE rowid IN (SELECT old.rowid FROM pages new CROSS JOIN"
                       " pages old USING (buffer, page) WHERE new.rowid > ? AND new.rowid < ?"
                       " AND old.step < new.step)",
-    [DROP_DEAD_PAGES] = "DELETE FROM pages WHERE buffer IN"
-                        " (SELECT buffer FROM buffers WHERE last_step < ?)",
+    [DROP_DEAD_PAGES] =
+        "DELETE FROM pages WHERE buffer IN (SELECT buffer FROM buffers WHERE last_step < ?)",
     [DROP_DEAD_BUFFERS] = "DELETE FROM buffers WHERE last_step < ?",
     [MOVE_BUFFERS] = "UPDATE buffers SET first_step = ?1 WHERE first_step < ?1",
     [DROP_ARGUMENTS] = "DELETE FROM arguments WHERE step <= ?",
