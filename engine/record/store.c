@@ -36,6 +36,7 @@ typedef enum {
     STATEMENT_COUNT
 } Statement;
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *const statement_texts[STATEMENT_COUNT] = {
     [BEGIN] = "BEGIN",
     [COMMIT] = "COMMIT",
@@ -65,6 +66,7 @@ static const char *const statement_texts[STATEMENT_COUNT] = {
     [DROP_ARGUMENTS] = "DELETE FROM arguments WHERE step <= ?",
     [DROP_STEPS] = "DELETE FROM steps WHERE step <= ?",
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 struct Store {
     StoreSetup setup;

@@ -64,9 +64,10 @@ static bool take_command(Options *options, const char *word) {
 
 /* The rest of the line is a program's, flags and all. It counts as one argument. */
 static bool take_program(Options *options, char **words) {
-    options->record.words = *words ? words : NULL;
-    options->arguments[0] = *words;
-    options->argument_count = *words != NULL;
+    if (*words) {
+        options->record.words = words;
+        options->arguments[options->argument_count++] = *words;
+    }
     return true;
 }
 

@@ -96,8 +96,8 @@ static void a_step_that_was_cut_off_is_taken_back(void **state) {
     cut_off_a_step();
     assert_int_equal(assert_counted(false), 3);
     cut_off_a_step();
-    assert_status(RECORD(HOST, "count", "5"), 0);
-    assert_int_equal(assert_counted(false), 5);
+    assert_status(RECORD(HOST, "count", "2"), 0);
+    assert_int_equal(assert_counted(false), 2);
 }
 
 static void the_program_outlives_its_recorder(void **state) {
