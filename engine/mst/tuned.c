@@ -21,6 +21,17 @@ static MstSegments divide(Run *run, const char *name, uint32_t items, uint32_t m
     return (MstSegments){count, room, run_buffer(run, name, ELEMENT_U32, 1, count)};
 }
 
+/* Such that the exact codes begin a little below the lightest of a sample. */
+static int64_t choose_origin(const Graph *graph) {
+    uint32_t m = (uint32_t)graph->edge_count;
+    int64_t lightest = WEIGHT_MAX_SUM;
+    for (uint32_t sample = 0; sample < mst_sample_count(m); sample++) {
+        int64_t weight = graph->weight[mst_sampled_edge(m, sample)];
+        lightest = weight < lightest ? weight : lightest;
+    }
+    return lightest + (1 << MST_EXACT_BITS) - (1 << MST_MANTISSA_BITS);
+}
+
 bool mst_tuned_load(MstTuned *driver, Run *run, const RunSetup *setup, const Graph *graph) {
     uint32_t n = graph->vertex_count, m = (uint32_t)graph->edge_count;
     *driver =
@@ -32,6 +43,7 @@ bool mst_tuned_load(MstTuned *driver, Run *run, const RunSetup *setup, const Gra
     if (driver->kernels->prepare)
         driver->resident_blocks = driver->kernels->prepare();
     data->light = m / 2 >= n ? n : 0; /* where they are at most half of all */
+    data->origin = choose_origin(graph);
     data->from = run_input(run, graph->from, m * sizeof *data->from);
     data->to = run_input(run, graph->to, m * sizeof *data->to);
     data->weight = run_input(run, graph->weight, m * sizeof *data->weight);

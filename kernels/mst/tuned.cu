@@ -2,8 +2,8 @@
  * colours, or of the colours that may still grow. */
 #include "kernels/mst/segment.cuh"
 
-/* Entries that a thread has under way at once. */
-constexpr int BATCH = 2;
+/* Edges that a thread has under way at once: more where it will drop most of them. */
+constexpr int BATCH_KEEPING = 2, BATCH_DROPPING = 4;
 
 /* Threads: a warp for each segment of the vertices.
  * Leaves:  every vertex is a colour of its own, with no offer. */
@@ -38,59 +38,69 @@ __global__ void mst_sample(MstTunedData data) {
         data.state->pivot = edge;
 }
 
-/* Both entries were published before their offers were made. */
-__device__ __noinline__ static bool lighter_in_full(const MstEntry *edges, const int64_t *weight,
-                                                    uint32_t slot, uint32_t other_slot) {
-    __threadfence();
-    uint32_t edge = __ldcg(&edges[slot].edge), other = __ldcg(&edges[other_slot].edge);
-    return mst_precedes(weight[edge], edge, weight[other], other);
-}
-
-/* `seen` is what the colour had at some time. Its offer only gets lighter, so most edges lose to
- * that and need no atomic. A rounded code cannot settle a tie, so it takes compare-and-swap. */
-__device__ static void send(const MstTunedData &data, uint32_t color, uint64_t offer,
-                            uint64_t seen) {
-    auto *best = (unsigned long long *)&data.best[color];
-    if (mst_offer_is_exact(offer)) {
-        if (offer < seen)
-            atomicMin(best, offer);
-        return;
-    }
-    while (mst_offers_tie(offer, seen)
-               ? lighter_in_full(data.edges, data.weight, (uint32_t)offer, (uint32_t)seen)
-               : offer < seen) {
-        uint64_t found = atomicCAS(best, seen, offer);
-        if (found == seen)
-            break;
-        seen = found;
+/* Two rounded offers tie, and the colour has or had `kept`. Puts `held` in its place if that is the
+ * lighter in full. So the lightest of all is always the colour's, or in a thread's hands. */
+__device__ __noinline__ static void settle_tie(const MstEntry *edges, const int64_t *weight,
+                                               unsigned long long *best, uint64_t held,
+                                               uint64_t kept) {
+    while (mst_offers_tie(held, kept)) {
+        __threadfence(); /* each entry was published before its offer was made */
+        uint32_t edge = __ldcg(&edges[(uint32_t)held].edge);
+        uint32_t rival = __ldcg(&edges[(uint32_t)kept].edge);
+        if (!mst_precedes(weight[edge], edge, weight[rival], rival))
+            return;
+        uint64_t found = atomicCAS(best, kept, held);
+        if (found == kept)
+            return;
+        kept = found;
     }
 }
 
-/* Offers the entries that a thread has just written to both their colours. */
+/* Offers the entries that a thread has just written to both their colours. A colour's offer only
+ * gets lighter, so most edges lose to a stale read of it and need no atomic. Only a rounded offer
+ * waits for the atomic's answer, which may be a tie. */
+template <int BATCH>
 __device__ static void make_offers(const MstTunedData &data, const MstEntry (&entry)[BATCH],
                                    const uint32_t (&slot)[BATCH]) {
-    uint64_t seen[BATCH][2];
+    auto each_end = [&](auto work) {
+#pragma unroll
+        for (int i = 0; i < 2 * BATCH; i++)
+            if (const MstEntry &edge = entry[i / 2]; slot[i / 2] != NOWHERE)
+                work(i, (unsigned long long *)&data.best[i % 2 ? edge.other : edge.one],
+                     mst_offer(edge.code, slot[i / 2]));
+    };
+    uint64_t seen[2 * BATCH];
     bool rounded = false;
-#pragma unroll
-    for (int i = 0; i < BATCH; i++)
-        if (slot[i] != NOWHERE) {
-            seen[i][0] = __ldca(&data.best[entry[i].one]);
-            seen[i][1] = __ldca(&data.best[entry[i].other]);
-            rounded |= !mst_offer_is_exact(mst_offer(entry[i].code, slot[i]));
+    each_end([&](int i, auto *best, uint64_t offer) {
+        seen[i] = __ldca(best);
+        rounded |= !mst_offer_is_exact(offer);
+    });
+    if (!rounded) {
+        each_end([&](int i, auto *best, uint64_t offer) {
+            if (offer < seen[i])
+                atomicMin(best, offer);
+        });
+        return;
+    }
+    uint32_t sent = 0;
+    __threadfence();
+    each_end([&](int i, auto *best, uint64_t offer) {
+        if (offer < seen[i] && !mst_offers_tie(offer, seen[i])) {
+            seen[i] = atomicMin(best, offer);
+            sent |= 1U << i;
         }
-    if (rounded)
-        __threadfence();
-#pragma unroll
-    for (int i = 0; i < BATCH; i++)
-        if (slot[i] != NOWHERE) {
-            send(data, entry[i].one, mst_offer(entry[i].code, slot[i]), seen[i][0]);
-            send(data, entry[i].other, mst_offer(entry[i].code, slot[i]), seen[i][1]);
-        }
+    });
+    each_end([&](int i, auto *best, uint64_t offer) {
+        bool displaced = sent >> i & 1 && offer < seen[i];
+        if (mst_offers_tie(offer, seen[i]))
+            settle_tie(data.edges, data.weight, best, displaced ? seen[i] : offer,
+                       displaced ? offer : seen[i]);
+    });
 }
 
 /* Packs the entries that `read` finds between two colours into the front of the warp's segment,
  * and offers each to both its colours. `complete` loads what only those entries need. */
-template <typename Read, typename Complete>
+template <int BATCH, typename Read, typename Complete>
 __device__ static void sift(const MstTunedData &data, Segment &edges, uint32_t end, Read read,
                             Complete complete) {
     for (uint32_t base = edges.first; base < end; base += BATCH * MST_WARP) {
@@ -127,12 +137,12 @@ __global__ void mst_light(MstTunedData data) {
         return;
     uint32_t pivot = data.state->pivot;
     int64_t limit = data.weight[pivot];
-    sift(
+    sift<BATCH_DROPPING>(
         data, edges, edges.end(data.m),
         [&](uint32_t edge) {
             int64_t weight = __ldcs(&data.weight[edge]);
             bool heavy = mst_precedes(limit, pivot, weight, edge);
-            return MstEntry{0, heavy ? 0U : NOWHERE, mst_code(weight), edge};
+            return MstEntry{0, heavy ? 0U : NOWHERE, mst_code(weight - data.origin), edge};
         },
         [&](MstEntry &entry) {
             entry.one = __ldcs(&data.from[entry.edge]);
@@ -148,21 +158,23 @@ __global__ void mst_admit(MstTunedData data) {
     if (!edges.exists())
         return;
     if (data.round == 0)
-        sift(
+        sift<BATCH_KEEPING>(
             data, edges, edges.end(data.m),
             [&](uint32_t edge) {
                 return MstEntry{__ldcs(&data.from[edge]), __ldcs(&data.to[edge]),
-                                mst_code(__ldcs(&data.weight[edge])), edge};
+                                mst_code(__ldcs(&data.weight[edge]) - data.origin), edge};
             },
             [](MstEntry &) {});
     else
-        sift(
+        sift<BATCH_DROPPING>(
             data, edges, edges.end(data.m),
             [&](uint32_t edge) {
                 return MstEntry{__ldg(&data.parent[__ldcs(&data.from[edge])]),
                                 __ldg(&data.parent[__ldcs(&data.to[edge])]), 0, edge};
             },
-            [&](MstEntry &entry) { entry.code = mst_code(__ldcs(&data.weight[entry.edge])); });
+            [&](MstEntry &entry) {
+                entry.code = mst_code(__ldcs(&data.weight[entry.edge]) - data.origin);
+            });
 }
 
 /* Needs:   each colour has its best offer.
@@ -239,7 +251,7 @@ __global__ void mst_shrink(MstTunedData data) {
     Segment edges(data.edge_segments, warp_index());
     if (!edges.exists())
         return;
-    sift(
+    sift<BATCH_KEEPING>(
         data, edges, edges.end(),
         [&](uint32_t slot) {
             MstEntry entry = data.edges[slot];

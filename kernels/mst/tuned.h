@@ -13,7 +13,7 @@ enum { MST_WARP = 32, MST_SAMPLES = 1024, MST_HOPS = 16 };
 /* An edge of the work list. */
 typedef struct {
     uint32_t one, other; /* the colours of its ends */
-    uint32_t code;       /* mst_code of its weight */
+    uint32_t code;       /* mst_code of its weight less the origin */
     uint32_t edge;
 } __attribute__((aligned(16))) MstEntry;
 
@@ -34,6 +34,7 @@ typedef struct {
     uint32_t n, m;
     const uint32_t *from, *to;
     const int64_t *weight;
+    int64_t origin;   /* the weight that codes are counted from */
     uint32_t *parent; /* a colour is a vertex that is its own parent */
     uint64_t *best;   /* for each colour, the least mst_offer */
     uint8_t *forest;  /* for each edge, the round that took it, or 0 */

@@ -105,9 +105,9 @@ static uint32_t fill_segment(const MstTunedData *data, Span span, EdgeTest *test
              bits &= bits - 1) {
             uint32_t edge = base + (uint32_t)__builtin_ctzll(bits);
             uint32_t from = data->from[edge], to = data->to[edge];
-            data->edges[slot++] =
-                (MstEntry){data->round ? data->parent[from] : from,
-                           data->round ? data->parent[to] : to, mst_code(data->weight[edge]), edge};
+            data->edges[slot++] = (MstEntry){data->round ? data->parent[from] : from,
+                                             data->round ? data->parent[to] : to,
+                                             mst_code(data->weight[edge] - data->origin), edge};
         }
     return make_offers(data, span.first, slot);
 }

@@ -132,7 +132,8 @@ static void report_other_weights(const Bench *bench, const Graph *graph) {
     static const struct {
         const char *name;
         int64_t factor, shift;
-    } changes[] = {{"  negative", -1, 0},
+    } changes[] = {{"  plus 2^35", 1, (int64_t)1 << 35},
+                   {"  negative", -1, (int64_t)1 << 35},
                    {"  three decimals", -997, 1},
                    {"  36 bits", 61, 0},
                    {"  equal", 0, 1}};

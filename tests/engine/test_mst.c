@@ -32,8 +32,7 @@ static void agrees_with_kruskal_at_awkward_sizes(void **state) {
                                         {0, 2, true, -3, 3, 0},
                                         {0, 10, false, -((int64_t)1 << 50), (int64_t)1 << 50, 0},
                                         {0, 3, false, (int64_t)1 << 40, ((int64_t)1 << 40) + 99, 0},
-                                        {0, 30, false, -(1 << 30) - 80, -(1 << 30) + 2, 0},
-                                        {0, 2, false, (1 << 30) - 40, (1 << 30) + 80, 0}};
+                                        {0, 2, false, INT32_MIN, INT32_MAX, 0}};
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++)
         for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
             GraphRecipe recipe = kinds[k];
@@ -83,9 +82,19 @@ static void tuned_kernels_agree_with_kruskal_under_contention(void **state) {
                          &failure);
         assert_tuned_is_right(device_of(state), &input.graph);
         for (size_t e = 0; e < input.graph.edge_count; e++) /* codes that tie, and weights too */
-            input.graph.weight[e] = ((int64_t)1 << 38) + input.graph.weight[e] % 50;
+            input.graph.weight[e] = (e % 61 ? (int64_t)1 << 38 : 0) + input.graph.weight[e] % 50;
         assert_tuned_is_right(device_of(state), &input.graph);
         input_free(&input);
+    }
+}
+
+/* One edge lies far from the rest, so that their codes are rounded and tie, or its own is. */
+static void tuned_kernels_tell_apart_close_weights_beside_a_distant_one(void **state) {
+    for (int k = 0; k < 12; k++) {
+        Graph graph = seeded_graph((GraphRecipe){120, k % 3 ? 3 : 50, false, -99, 99, 0}, k);
+        graph.weight[k] = (k % 4 ? -1 : 1) * ((int64_t)1 << (30 + 2 * k));
+        assert_tuned_is_right(device_of(state), &graph);
+        graph_free(&graph);
     }
 }
 
@@ -202,6 +211,7 @@ SUITE("engine/mst", ON_BOTH_DEVICES(agrees_with_kruskal_at_awkward_sizes),
       ON_BOTH_DEVICES(a_chain_of_hooks_takes_few_jumps),
       ON_BOTH_DEVICES(tuned_kernels_climb_long_chains_either_way),
       ON_BOTH_DEVICES(tuned_kernels_agree_with_kruskal_under_contention),
+      ON_BOTH_DEVICES(tuned_kernels_tell_apart_close_weights_beside_a_distant_one),
       cmocka_unit_test(codes_keep_the_order_of_weights),
       cmocka_unit_test(every_tuned_round_is_explained),
       cmocka_unit_test(the_verifier_finds_a_wrong_forest),
