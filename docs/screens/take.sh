@@ -31,3 +31,6 @@ take search 'watch search' '=launch 0 of' End '=is done'
 take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=Your move' f 3 Enter +4
 program="cd $(dirname "$program")/programs && ../warpwalk" # make tests builds those
 take buffers 'watch -- ./heat' '=launch 0 of' u Down Enter '=new NaN' End '=launch 27 of' p
+gpu=$XDG_STATE_HOME/gpu.wwt cpu=$XDG_STATE_HOME/cpu.wwt # this one needs a GPU
+take diff "record -o $gpu -- planted/short_grid && ../warpwalk record -o $cpu -- \
+    planted/short_grid_reference && ../warpwalk replay $gpu $cpu --rtol 1e-6" '=First difference'
