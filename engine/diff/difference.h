@@ -48,6 +48,7 @@ typedef struct {
     bool unwritten[SIDES], kept[SIDES];
     Footprint cells;
     double largest;      /* distance between two finite, written values */
+    double relative;     /* the least relative tolerance that accepts them all; may be infinite */
     int further_buffers; /* that differ in the same frames */
 
     /* Of the comparison up to there, whatever its kind. */

@@ -17,18 +17,20 @@ DiffText diff_text(const char *format, ...) {
 
 typedef struct {
     Footprint cells;
-    double largest;
+    double largest, relative;
     size_t leftovers;
     bool inherited; /* the cells differed before the step */
 } Survey;
 
 static void add_cell(Survey *survey, const Partners *pair, size_t index) {
     const Buffer *a = &pair->buffers[0], *b = &pair->buffers[1];
-    double distance = fabs(buffer_value(a, index) - buffer_value(b, index));
+    double one = buffer_value(a, index), other = buffer_value(b, index),
+           distance = fabs(one - other);
+    bool numbers = isfinite(distance) && !buffer_unwritten(a, index) && !buffer_unwritten(b, index);
     footprint_add(&survey->cells, index);
-    if (distance > survey->largest && isfinite(distance) && !buffer_unwritten(a, index) &&
-        !buffer_unwritten(b, index))
-        survey->largest = distance;
+    survey->largest = fmax(survey->largest, numbers ? distance : 0);
+    survey->relative =
+        fmax(survey->relative, numbers ? distance / fmax(fabs(one), fabs(other)) : INFINITY);
 }
 
 /* With `causes_first`, of only the cells that differed before the step, if there are any. */
@@ -50,6 +52,7 @@ static void describe(const Partners *pair, const Survey *found, Difference *diff
     difference->buffer = diff_text("%s", pair->buffers[0].name);
     difference->cells = found->cells;
     difference->largest = found->largest;
+    difference->relative = found->relative;
     for (int side = 0; side < SIDES; side++) {
         const Buffer *buffer = &pair->buffers[side];
         difference->shapes[side] =

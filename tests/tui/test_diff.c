@@ -84,6 +84,7 @@ static void takes_tolerances(void **state) {
     (void)state;
     write_floats(100, 100.5f);
     assert_contains(DIFF(1), "1 of 1,000 cells differs, by 0.5: the last element.");
+    assert_null(strstr(DIFF(1), "rounding"));
     DIFF(1, "--atol", "0.49");
     DIFF(0, "--atol", "0.5");
     DIFF(1, "--rtol", "4e-3");
@@ -107,6 +108,7 @@ static void compares_values_and_not_bits(void **state) {
     assert_contains(DIFF(1, "--json"), "\"a\": 18446744073709551615, \"b\": 18446744073709551614");
     write_values(ELEMENT_F32, &(float){0.1f}, ELEMENT_F64, &(double){0.1});
     assert_contains(DIFF(1), "at x[999]");
+    assert_contains(DIFF(1), "This may be only rounding: --rtol 1e-07 accepts");
     DIFF(0, "--rtol", "1e-7");
     write_values(ELEMENT_F16, &(uint16_t){0x3e00}, ELEMENT_BF16, &(uint16_t){0x3fc0});
     DIFF(0);

@@ -190,12 +190,12 @@ static void draw_launch(const Sides *sides, Canvas line) {
 static void mark_first_difference(const Sides *sides) {
     const Tandem *tandem = &sides->tandem;
     const Difference *first = tandem_first(tandem);
-    double launches = fmax(1, (double)tandem->playback.state.launches);
-    if (first && !tandem_at_first(tandem))
-        canvas_put(
-            sides->track,
-            (int)lround(fmin((double)first->position / launches, 1) * (sides->track.width - 1)), 0,
-            U'≠', style_bold(COLOR_CHANGED));
+    if (!first || tandem_at_first(tandem))
+        return;
+    double step = (double)timeline_find_launch(tandem->playback.timeline, first->position);
+    double fraction = fmin(step / fmax(1, (double)tandem->playback.state.total), 1);
+    canvas_put(sides->track, (int)lround(fraction * (sides->track.width - 1)), 0, U'≠',
+               style_bold(COLOR_CHANGED));
 }
 
 void sides_draw(Sides *sides, Canvas canvas, double now) {

@@ -2,10 +2,13 @@
 #include "tui/compare/wording.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "tui/canvas/text.h"
 #include "tui/views/words.h"
+
+#define ROUNDING 1e-4 /* relative */
 
 static DiffText cell_name(const char *name, size_t rows, size_t columns, size_t index) {
     return rows == 1 ? diff_text("%.120s[%zu]", name, index)
@@ -97,6 +100,10 @@ Sentences difference_notes(const Difference *difference, const char *const names
     if (difference->kind == DIFFERENCE_CELLS && difference->moment == MOMENT_BEFORE)
         SAY(said.text,
             "These cells differed already: look at the input, the copies and the host.\n");
+    if (difference->kind == DIFFERENCE_CELLS && element_is_floating(difference->shapes[0].type) &&
+        difference->relative > 0 && difference->relative < ROUNDING)
+        SAY(said.text, "This may be only rounding: --rtol %.0e accepts these cells.\n",
+            pow(10, floor(log10(difference->relative)) + 1));
     for (int i = 0; i < (difference->kind == DIFFERENCE_KERNEL ? 1 : 2); i++)
         if (mismatches[i]->launch)
             SAY(said.text,
