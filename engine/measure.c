@@ -8,7 +8,7 @@
 
 enum { LEAST_RUNS = 4, MOST_RUNS = 10, COPIES = 5 };
 /* Runs go on past the least number for SHORT_SECONDS, and stop before it after LONG_SECONDS. */
-#define SHORT_SECONDS 0.1
+#define SHORT_SECONDS 0.25
 #define LONG_SECONDS 1.0
 
 static int slowest_first(const void *one, const void *other) {
