@@ -52,7 +52,7 @@ void sort_network_tile(SortNetwork *network, SortTiling wanted) {
 
 static void prepare_tuned(SortNetwork *network) {
     const SortData *data = &network->data;
-    sort_network_tile(network, sort_tiling(data->rounds, sort_wires(data), data->wide));
+    sort_network_tile(network, sort_tiling(data->rounds, data->n, data->wide));
     run_property(network->run, "tile_bits", network->tiling.tile);
     run_property(network->run, "held_bits", network->tiling.held);
     run_expect(network->run, sort_count_trips(data->rounds, network->tiling), data->rounds);

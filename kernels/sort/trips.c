@@ -3,8 +3,8 @@
 
 /* Memory is read and written in stretches of at least 2^this keys. */
 enum { STRETCH_BITS = 4 };
-/* A shuffle costs half as much as dealing the tile out again. */
-enum { MOST_SHUFFLES = 2 };
+/* Passes on the bits below this one are cheaper by shuffles than by dealing the tile out again. */
+enum { SHUFFLED_BITS = 7 };
 
 static int least(int a, int b) {
     return a < b ? a : b;
@@ -14,13 +14,16 @@ static int most(int a, int b) {
     return a > b ? a : b;
 }
 
-SortTiling sort_tiling(int rounds, size_t wires, bool wide) {
-    int tile = wires <= 1 << 10                          ? 10
-               : wires <= 1 << 11                        ? 11
-               : wires < 1 << 20                         ? 12
-               : wide || wires < 1 << 24 || rounds <= 13 ? 13
-                                                         : 14;
-    return (SortTiling){tile, wires < 1 << 21 ? 4 : 5};
+/* Few keys leave the card waiting on single warps, so small tiles and threads win. With many,
+ * memory is the limit, and large tiles need fewer trips. A row that fits a tile needs only one. */
+SortTiling sort_tiling(int rounds, size_t count, bool wide) {
+    if (count >= 3 << 19) {
+        bool large = rounds == 14 || (rounds > 14 && count >= 1 << 24 && !wide);
+        return (SortTiling){large ? 14 : 13, 5};
+    }
+    if (rounds <= 12)
+        return (SortTiling){most(rounds, SORT_LEAST_TILE_BITS), 4};
+    return (SortTiling){count <= 1u << (wide ? 19 : 14) ? 11 : 12, 4};
 }
 
 SortSpan sort_trip_span(const SortTrip *trip, int round) {
@@ -50,10 +53,10 @@ static void choose_bits(SortTrip *trip, int rounds) {
  * that its threads do not hold. */
 static SortStep step_from(const SortTrip *trip, int round, int top, int bottom) {
     int held = trip->held, bits = (2 << top) - (1 << bottom);
-    int shuffles = trip->step_count || trip->round == 1 ? MOST_SHUFFLES : 0;
+    bool loading = !trip->step_count && trip->round > 1;
     if (top < held && bottom)
         return (SortStep){round, trip->steps[trip->step_count - 1].shift, bits, 0};
-    if (top < held + shuffles && !bottom)
+    if (top < (loading ? held : SHUFFLED_BITS) && !bottom)
         return (SortStep){round, 0, bits >> held, bits % (1 << held)};
     int shift = most(top - held + 1, held);
     return (SortStep){round, shift, 0, bits >> shift};

@@ -17,7 +17,8 @@ enum {
     SORT_MOST_STEPS = 28,
 };
 
-/* A block holds 2^tile keys, and each of its threads has 2^held of them in registers. */
+/* A block holds 2^tile keys, and each of its threads has 2^held of them in registers. If there
+ * is more than one trip, `tile` must be over twice `held`. */
 typedef struct {
     int tile, held;
 } SortTiling;
@@ -51,8 +52,8 @@ typedef struct {
 #ifdef __cplusplus
 extern "C" {
 #endif
-/* The fastest tiling for a number of wires, in rows of 2^rounds. */
-SortTiling sort_tiling(int rounds, size_t wires, bool wide);
+/* The fastest tiling for `count` keys in rows of 2^rounds. */
+SortTiling sort_tiling(int rounds, size_t count, bool wide);
 /* Moves on to the next trip, from a zeroed one to the first. False after the last. */
 bool sort_next_trip(SortTrip *trip, int rounds, SortTiling tiling);
 int sort_count_trips(int rounds, SortTiling tiling);

@@ -264,9 +264,6 @@ __global__ void __launch_bounds__(sizeof(Key) * KEYS > 128 ? 512 : 1024)
         else if (step.passes)
             run_passes(keys, step.passes, units);
     }
-#if __CUDA_ARCH__ >= 900
-    cudaTriggerProgrammaticLaunchCompletion();
-#endif
     Coding<Key> out(data.floating, falls(round) != data.reverse);
 #pragma unroll
     for (Key &key : keys)

@@ -52,6 +52,7 @@ static void sorts_each_row_on_its_own(void **state) {
 }
 
 static void tuned_agrees_with_qsort_on_seeded_shapes(void **state) {
+    check(device_of(state), KERNEL_TUNED, 1600001, 77, 0); /* enough for 32 keys a thread */
     uint64_t seed = 4;
     for (int i = 0; i < 64; i++) {
         size_t count = 1 + suite_random(&seed) % ((size_t)2048 << i % 7);

@@ -177,16 +177,16 @@ static void rows_are_sorted_side_by_side(void **state) {
 
 static void tuned_launches_say_what_they_save(void **state) {
     (void)state;
-    Pty *pty = watching_with("random:16384", "--kernel", "tuned");
-    watching_expect(pty, "", "goes through memory 105 times");
+    Pty *pty = watching_with("random:32768", "--kernel", "tuned");
+    watching_expect(pty, "", "goes through memory 120 times");
     watching_expect(pty, "n",
-                    "78 passes for one trip to memory, not 78 trips: 72 in registers, 6 by "
+                    "78 passes for one trip to memory, not 78 trips: 66 in registers, 12 by "
                     "shuffle. Runs of 4,096 are sorted");
     watching_expect(pty, "", "Block 0 holds up to 4,096 neighbours.");
     watching_expect(pty, "n", "the right block of 32 in a run of 8,192");
     watching_expect(pty, "", "holds stretches of 16, one in every 2.");
-    assert_true(watching_cell(pty, "8K ", 11).bold);
-    assert_false(watching_cell(pty, "8K ", 12).bold);
+    assert_true(watching_cell(pty, "8K ", 12).bold);
+    assert_false(watching_cell(pty, "8K ", 13).bold);
     watching_expect(pty, SEND_END, "the list is sorted");
 }
 
