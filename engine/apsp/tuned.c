@@ -3,6 +3,7 @@
  * Each card has two streams. The urgent one takes the next pivot's rows through this round first,
  * then closes that pivot, relaxes its rows and sends them to the other cards. All of that overlaps
  * with the bulk stream, which is still taking the other rows through this round. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "engine/apsp/bands.h"
@@ -15,6 +16,8 @@ enum { ROUNDS_BETWEEN_CHECKS = 16 };
  * then takes a hundredth of the run. */
 #define GUESS_COST_GPU 6e6
 #define GUESS_COST_CPU 4e4
+/* A graph with up to this many edges a vertex may be a road map, so it is always worth a look. */
+#define ROAD_EDGES 4
 
 typedef struct {
     Run *run;
@@ -212,6 +215,8 @@ static bool solve(Driver *driver, ApspResult *result) {
         return false;
     double n = job->graph->vertex_count;
     double work = n * n * n / (driver->bands.gpu ? GUESS_COST_GPU : GUESS_COST_CPU);
+    if (driver->bands.tiles > 1)
+        work = fmax(work, ROAD_EDGES * n);
     uint32_t bits =
         run_watched(driver->run) ? sure : apsp_likely_bits(job->graph, &job->weights, least, work);
     for (int attempts = 1; attempt(driver, bits, attempts, result); attempts++, bits *= 2)

@@ -146,6 +146,18 @@ static void guesses_the_width_from_the_shape(void **state) {
     assert_int_equal(guessed_bits("grid:40", 0), 16);
 }
 
+static void a_long_road_is_not_tried_in_16_bits_first(void **state) {
+    enum { STOPS = 150, LAUNCHES_OF_ONE_TRY = 6 };
+    int64_t rows[STOPS - 1][3];
+    for (int i = 0; i + 1 < STOPS; i++)
+        memcpy(rows[i], (int64_t[]){i, i + 1, 1000}, sizeof rows[i]);
+    Graph graph = listed_graph(STOPS, false, STOPS - 1, (const int64_t(*)[3])rows);
+    ApspResult result = verified(state, &graph, 0, 0);
+    assert_int_equal(result.bits, 32);
+    assert_int_equal(result.report.launches, LAUNCHES_OF_ONE_TRY);
+    graph_free(&graph);
+}
+
 /* Vertex 0 reaches nothing, and the arcs after its missing one must not make it seem to. */
 static void negative_arcs_do_not_make_a_missing_path(void **state) {
     for (int shift = 24; shift <= 59; shift++) {
@@ -211,6 +223,7 @@ SUITE("engine/apsp/tuned", ON_BOTH_DEVICES(agrees_with_dijkstra_at_awkward_sizes
       ON_BOTH_DEVICES(widens_when_the_proof_fails),
       ON_BOTH_DEVICES(keeps_16_bits_when_the_proof_holds),
       cmocka_unit_test(guesses_the_width_from_the_shape),
+      ON_BOTH_DEVICES(a_long_road_is_not_tried_in_16_bits_first),
       ON_BOTH_DEVICES(negative_arcs_do_not_make_a_missing_path),
       ON_BOTH_DEVICES(names_negative_cycles), ON_BOTH_DEVICES(a_negative_loop_is_a_cycle),
       ON_BOTH_DEVICES(many_small_tiles_go_to_the_plain_kernels),
