@@ -104,12 +104,3 @@ bool sort_time_cub(const Device *device, const Numbers *numbers, double *seconds
     *seconds = fmin(times[0], times[1]);
     return ok;
 }
-
-bool sort_time_copy(const Device *device, const Numbers *numbers, double *seconds,
-                    Failure *failure) {
-    RunSetup setup = {.device = device};
-    SortLibrary *copy = DRIVER_CHOOSE(&setup, sort_copy, NULL);
-    if (!copy)
-        return fail(failure, STATUS_INPUT, "the copy is timed on a GPU");
-    return sort_time_with(&setup, numbers, (SortOrder){0}, copy, seconds, NULL, failure);
-}

@@ -11,6 +11,3 @@ bool sort_time_with(const RunSetup *setup, const Numbers *numbers, SortOrder ord
 bool sort_time(const RunSetup *setup, const Numbers *numbers, double *seconds, Failure *failure);
 /* The better of CUB's radix and merge sorts, on a GPU and for f32 or f64. */
 bool sort_time_cub(const Device *device, const Numbers *numbers, double *seconds, Failure *failure);
-/* The ceiling on a GPU: one copy of the values. */
-bool sort_time_copy(const Device *device, const Numbers *numbers, double *seconds,
-                    Failure *failure);

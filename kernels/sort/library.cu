@@ -1,4 +1,4 @@
-/* CUB's sorts and a plain copy, to time ours against. */
+/* CUB's sorts, to time ours against. */
 #include <cub/block/block_radix_sort.cuh>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -37,10 +37,4 @@ bool sort_cub_block(const SortData *data, const void *input, void *room, size_t 
     if (room)
         sort_row<<<data->n / 1024, 64>>>((const float *)input, (float *)data->values);
     return cudaPeekAtLastError() == cudaSuccess;
-}
-
-bool sort_copy(const SortData *data, const void *input, void *room, size_t *) {
-    return !room || cudaSuccess == cudaMemcpyAsync(data->values, input,
-                                                   (size_t)data->n * (data->wide ? 8 : 4),
-                                                   cudaMemcpyDeviceToDevice);
 }

@@ -1,4 +1,4 @@
-/* CUB's sorts and a plain copy, to time ours against. */
+/* CUB's sorts, to time ours against. */
 #pragma once
 
 #include "kernels/sort/sort.h"
@@ -14,8 +14,6 @@ extern "C" {
 SortLibrary sort_cub_radix, sort_cub_merge;
 /* For whole rows of 1,024 floats. */
 SortLibrary sort_cub_block;
-/* The ceiling: it reads and writes each key once, and sorts nothing. */
-SortLibrary sort_copy;
 #ifdef __cplusplus
 }
 #endif

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "engine/driver.h"
+#include "engine/measure.h"
 #include "engine/sort/timing.h"
 #include "graphs/random.h"
 
@@ -115,7 +116,7 @@ static void check_rows(const Numbers *input, const Numbers *sorted, size_t lengt
 static void in_rows(const RunSetup *setup, NumberType type, const uint32_t *lengths) {
     Numbers numbers = uniform(type, (256 << 20) / number_size(type));
     double copy = 0;
-    require(sort_time_copy(setup->device, &numbers, &copy, &failure));
+    require(measure_copy(setup->device, numbers.count * number_size(type), &copy, &failure));
     for (; *lengths; lengths++) {
         SortResult result;
         double tuned = microseconds(setup, &numbers, *lengths, NULL, &result);
