@@ -184,7 +184,7 @@ static void tuned_launches_say_what_they_save(void **state) {
                     "shuffle. Runs of 4,096 are sorted");
     watching_expect(pty, "", "Block 0 holds up to 4,096 neighbours.");
     watching_expect(pty, "n", "the right block of 32 in a run of 8,192");
-    watching_expect(pty, "", "holds stretches of 16, one in every 2.");
+    watching_expect(pty, "", "holds 1 in 2 of the stretches of 16.");
     assert_true(watching_cell(pty, "8K ", 12).bold);
     assert_false(watching_cell(pty, "8K ", 13).bold);
     watching_expect(pty, SEND_END, "the list is sorted");

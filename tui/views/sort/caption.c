@@ -109,8 +109,8 @@ static void describe_holder(const SortPicture *picture, int width, Caption *capt
     const SortTrip *trip = &frame->trip;
     SortHolder holder = sort_holder(frame, picture->cursor);
     Phrase tile = trip->gap
-                      ? words("stretches of %s, one in every %s", text_count(1 << trip->low).text,
-                              text_count(1 << trip->gap).text)
+                      ? words("1 in %s of the stretches of %s", text_count(1 << trip->gap).text,
+                              text_count(1 << trip->low).text)
                       : words("up to %s neighbours", text_count(1 << trip->tile).text);
     Phrase block = words(" Block %u holds %s.", holder.block, tile.text);
     SAY(caption->cursor, "[%u] is %s.", picture->cursor,
