@@ -1,6 +1,8 @@
 # make          build build/warpwalk, with the CUDA kernels if nvcc is on the PATH
 # make run      install missing packages, build, and open the menu
 # make test     install missing packages, build, and run every test (SUITE=name for some)
+# make install  install missing packages, build, and copy into PREFIX (under DESTDIR); make uninstall
+# make dist     a source archive of the last commit, in build/; make deb  a Debian package
 # make benches  build the benchmarks of tests/bench into build/bench
 # make weights  train the Othello evaluation again, into engine/search/weights.zst (needs a GPU)
 # make lint     clang-format and clang-tidy (FILES=... for some)
@@ -13,6 +15,7 @@ CUDA_ARCHS ?= 75 80 90
 CFLAGS     ?= -O2 -g
 NVCCFLAGS  ?= -O3 -lineinfo
 JOBS       ?= $(shell nproc)
+PREFIX     ?= /usr/local
 
 LIBRARIES     := ncursesw sqlite3 libzstd zlib jansson
 RUN_PACKAGES  := gcc g++ libc6-dev pkg-config libncurses-dev libsqlite3-dev libzstd-dev zlib1g-dev \
@@ -60,7 +63,7 @@ C_OPTIONS += -idirafter $(CUDA_HOME)/include -idirafter $(CUDA_HOME)/extras/CUPT
 RECORDER_LDFLAGS = -Wl,-rpath,$(CUDA_HOME)/lib64:$(CUDA_HOME)/extras/CUPTI/lib64
 endif
 
-.PHONY: all run test tests benches weights lint format clean FORCE
+.PHONY: all run install uninstall dist deb test tests benches weights lint format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -77,6 +80,42 @@ test:
 	@sh .ci/packages $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory -j$(JOBS) tests
 	@$(BUILD)/tests $(SUITE)
+
+VERSION := $(shell sed -n 's/.*WARPWALK_VERSION "\(.*\)"/\1/p' tui/cli/help.h)
+ROOT     = $(DESTDIR)$(PREFIX)
+# What `warpwalk generate` writes, and where under share/.
+GENERATED := man:man/man1/warpwalk.1 bash:bash-completion/completions/warpwalk \
+             zsh:zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)/_warpwalk \
+             fish:fish/vendor_completions.d/warpwalk.fish
+# sudo drops nvcc from the PATH. What was built with it is then installed as it is, not replaced.
+LOST_NVCC = $(and $(filter file0,$(origin CUDA)$(CUDA)),$(filter CUDA=1,$(file <$(BUILD)/configuration)))
+
+install:
+	@$(if $(DESTDIR),,sh .ci/packages $(RUN_PACKAGES))
+	@$(if $(LOST_NVCC),,$(MAKE) --no-print-directory -j$(JOBS) all)
+	install -D $(BUILD)/warpwalk '$(ROOT)/bin/warpwalk'
+	install -D -m644 -t '$(ROOT)/lib/warpwalk' $(BUILD)/libwarpwalk-record.so
+	install -D -m644 -t '$(ROOT)/include' $(BUILD)/include/warpwalk.h
+	install -D -m644 -t '$(ROOT)/share/doc/warpwalk' README.md LICENSE
+	@install -D -m644 -t '$(ROOT)/share/doc/warpwalk/docs' docs/*.md
+	@install -D -m644 -t '$(ROOT)/share/doc/warpwalk/docs/screens' docs/screens/*.png
+	@set -e; for pair in $(GENERATED); do $(BUILD)/warpwalk generate $${pair%:*} >$(BUILD)/generated; \
+	    install -D -m644 $(BUILD)/generated '$(ROOT)/share/'$${pair#*:}; rm $(BUILD)/generated; done
+
+uninstall:
+	rm -f '$(ROOT)/bin/warpwalk' '$(ROOT)/include/warpwalk.h'
+	rm -rf '$(ROOT)/lib/warpwalk' '$(ROOT)/share/doc/warpwalk'
+	@for pair in $(GENERATED); do rm -f '$(ROOT)/share/'$${pair#*:}; done
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=warpwalk-$(VERSION)/ -o $(BUILD)/warpwalk-$(VERSION).tar.gz HEAD
+
+deb:
+	@sh .ci/packages $(RUN_PACKAGES) dpkg-dev
+	@rm -rf $(BUILD)/deb
+	@umask 022; $(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/warpwalk PREFIX=/usr
+	@sh .ci/deb $(BUILD)/deb $(VERSION)
 
 weights: $(BUILD)/bench/train
 	$< engine/search/weights.zst
