@@ -4,6 +4,7 @@
 # make install  install missing packages, build, and copy into PREFIX (under DESTDIR); make uninstall
 # make dist     a source archive of the last commit, in build/; make deb  a Debian package
 # make benches  build the benchmarks of tests/bench into build/bench
+# make pictures export the README's pictures again, into docs/screens
 # make weights  train the Othello evaluation again, into engine/search/weights.zst (needs a GPU)
 # make lint     clang-format and clang-tidy (FILES=... for some)
 # Variables: CUDA=0 leaves the CUDA kernels out; CUDA_ARCHS lists the cards to compile for.
@@ -63,7 +64,7 @@ C_OPTIONS += -idirafter $(CUDA_HOME)/include -idirafter $(CUDA_HOME)/extras/CUPT
 RECORDER_LDFLAGS = -Wl,-rpath,$(CUDA_HOME)/lib64:$(CUDA_HOME)/extras/CUPTI/lib64
 endif
 
-.PHONY: all run install uninstall dist deb test tests benches weights lint format clean FORCE
+.PHONY: all run pictures install uninstall dist deb test tests benches weights lint format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -98,7 +99,7 @@ install:
 	install -D -m644 -t '$(ROOT)/include' $(BUILD)/include/warpwalk.h
 	install -D -m644 -t '$(ROOT)/share/doc/warpwalk' README.md LICENSE
 	@install -D -m644 -t '$(ROOT)/share/doc/warpwalk/docs' docs/*.md
-	@install -D -m644 -t '$(ROOT)/share/doc/warpwalk/docs/screens' docs/screens/*.png
+	@install -D -m644 -t '$(ROOT)/share/doc/warpwalk/docs/screens' docs/screens/*.png docs/screens/*.svg
 	@set -e; for pair in $(GENERATED); do $(BUILD)/warpwalk generate $${pair%:*} >$(BUILD)/generated; \
 	    install -D -m644 $(BUILD)/generated '$(ROOT)/share/'$${pair#*:}; rm $(BUILD)/generated; done
 
@@ -116,6 +117,9 @@ deb:
 	@rm -rf $(BUILD)/deb
 	@umask 022; $(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb/debian/warpwalk PREFIX=/usr
 	@sh .ci/deb $(BUILD)/deb $(VERSION)
+
+pictures: all $(BUILD)/programs/heat
+	docs/screens/export.sh $(BUILD) docs/screens
 
 weights: $(BUILD)/bench/train
 	$< engine/search/weights.zst

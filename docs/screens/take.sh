@@ -1,5 +1,5 @@
 #!/bin/sh
-# Takes every picture in this folder again, or those that are named: take.sh [NAME...]
+# Takes every PNG in this folder again, or those that are named: take.sh [NAME...]
 # WARPWALK is the program, if it is not build/warpwalk.
 set -eu
 here=$(dirname "$0") wanted=" $* " size=120x36
@@ -17,17 +17,7 @@ take() {
     esac
 }
 
-# take_launch NAME NUMBER [INPUT]
-take_launch() {
-    take "$1" "watch $1 ${3:-}" '=launch 0 of' g "$2" Enter "=launch $2 of"
-}
-
 take menu '' '=q quit' Down Down Down '=villages on the CPU' +4
-take_launch apsp 6
-take_launch mst 8
-take_launch sort 6
-take_launch triangles 5
-take search 'watch search' '=launch 0 of' End '=is done'
 take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=Your move' f 3 Enter +4
 program="cd $(dirname "$program")/programs && ../warpwalk" # make tests builds those
 take buffers 'watch -- ./heat' '=launch 0 of' u Down Enter '=new NaN' End '=launch 27 of' p
