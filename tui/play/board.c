@@ -148,7 +148,7 @@ static bool has_note(Canvas square, const BoardPicture *picture, int at) {
 static void draw_note(Canvas square, const SquareNote *note, Ink felt) {
     bool detailed = note->detail[0] && text_width(square, note->detail) <= square.width;
     int top = (square.height - 1 - detailed + (square.height > 3)) / 2;
-    Ink ink = color_readable_on(felt);
+    Ink ink = color_readable_on(felt == COLOR_BOARD_ALTERNATE ? COLOR_BOARD : felt);
     text_fit(square, 0, top, square.width, ALIGN_CENTER, (Style){ink, COLOR_KEEP, note->attributes},
              note->text);
     if (detailed)
