@@ -83,10 +83,10 @@ static bool launch(const Rounds *rounds, Step step, int ply, int blocks) {
 static bool launch_round(const Rounds *rounds) {
     const Searcher *searcher = rounds->searcher;
     const Tree *tree = &searcher->tree;
-    int blocks[TREE_MAX_PLIES];
+    int blocks[TREE_MAX_PLIES], plies = tree->plies, ply;
     double most = tree->root_count;
     bool going = true;
-    for (int ply = 0; ply < tree->plies && going; ply++, most *= 16) {
+    for (ply = 0; ply < plies && going; ply++, most *= 16) {
         double likely = 2.0 * counts_size(&searcher->counts, ply) + 32768;
         blocks[ply] = searcher_blocks(searcher, (int)fmin(most, likely));
         going = launch(rounds, STEP_EXPAND, ply, blocks[ply]) &&
@@ -97,7 +97,7 @@ static bool launch_round(const Rounds *rounds) {
                           : searcher->threads;
     going = going &&
             launch(rounds, tree->to_end ? STEP_SOLVE_LEAVES : STEP_SEARCH_LEAVES, 0, leaf_blocks);
-    for (int ply = tree->plies - 1; ply >= 0 && going; ply--)
+    while (going && ply-- > 0)
         going = launch(rounds, STEP_BACK_UP, ply, blocks[ply]);
     return going;
 }

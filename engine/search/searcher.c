@@ -185,7 +185,7 @@ bool searcher_read(Searcher *searcher, int nodes, Failure *failure) {
 int searcher_blocks(const Searcher *searcher, int items) {
     if (!searcher->device.gpu)
         return searcher->threads;
-    return (int)fmin(items / TREE_BLOCK + 1, BLOCKS_PER_UNIT * searcher->device.units);
+    return smaller(items / TREE_BLOCK + 1, BLOCKS_PER_UNIT * searcher->device.units);
 }
 
 Root root_of(const Position *position) {

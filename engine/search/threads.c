@@ -48,7 +48,7 @@ static bool find_score(Turn *turn) {
 
 static bool search_move(Turn *turn, bool first) {
     const Inquiry *inquiry = turn->inquiry;
-    int alpha = inquiry->moves[inquiry->best].bounds.lower;
+    int alpha = (int)inquiry->moves[inquiry->best].bounds.lower;
     if (first || inquiry->request->every_move)
         return find_score(turn);
     if (turn->move->bounds.upper <= alpha)

@@ -118,7 +118,7 @@ PORTABLE void walker_pass(Walker *walker) {
 PORTABLE bool walker_return(Walker *walker, WalkFrame *frames, int value) {
     for (; walker->top >= 0; walker->top--) {
         WalkFrame *frame = frames + walker->top;
-        int best = frame->best;
+        int best = (int)frame->best;
         if (-value > best) {
             frame->best = (int8_t)(best = -value);
             if (walker->top == 0)
