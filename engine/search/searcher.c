@@ -5,6 +5,7 @@
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "engine/search/weights.h"
 
@@ -185,7 +186,7 @@ bool searcher_read(Searcher *searcher, int nodes, Failure *failure) {
 int searcher_blocks(const Searcher *searcher, int items) {
     if (!searcher->device.gpu)
         return searcher->threads;
-    return smaller(items / TREE_BLOCK + 1, BLOCKS_PER_UNIT * searcher->device.units);
+    return MIN(items / TREE_BLOCK + 1, BLOCKS_PER_UNIT * searcher->device.units);
 }
 
 Root root_of(const Position *position) {
