@@ -7,20 +7,22 @@
 # make pictures export the README's pictures again, into docs/screens
 # make weights  train the Othello evaluation again, into engine/search/weights.zst (needs a GPU)
 # make lint     clang-format and clang-tidy (FILES=... for some)
-# Variables: CUDA=0 leaves the CUDA kernels out; CUDA_ARCHS lists the cards to compile for.
+# Variables: CUDA=0 leaves the CUDA kernels out; CUDA_ARCHS lists the cards to compile for;
+# DOT=0 leaves out the reader of DOT files, as does the lack of Graphviz's cgraph.
 
 BUILD      ?= build
 NVCC       ?= nvcc
 CUDA       ?= $(if $(shell command -v $(NVCC)),1,0)
+DOT        ?= $(if $(shell pkg-config --exists libcgraph 2>/dev/null && echo yes),1,0)
 CUDA_ARCHS ?= 75 80 90
 CFLAGS     ?= -O2 -g
 NVCCFLAGS  ?= -O3 -lineinfo
 JOBS       ?= $(shell nproc)
 PREFIX     ?= /usr/local
 
-LIBRARIES     := ncursesw sqlite3 libzstd zlib jansson
+LIBRARIES     := ncursesw sqlite3 libzstd zlib jansson expat $(if $(filter 1,$(DOT)),libcgraph)
 RUN_PACKAGES  := gcc g++ libc6-dev pkg-config libncurses-dev libsqlite3-dev libzstd-dev zlib1g-dev \
-                 libjansson-dev
+                 libjansson-dev libcsv-dev libexpat1-dev libgraphviz-dev
 TEST_PACKAGES := $(RUN_PACKAGES) libcmocka-dev libvterm-dev ncurses-term
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy libomp-dev
 
@@ -55,7 +57,7 @@ C_OPTIONS = -std=c11 $(DEFINES) $(filter-out -D_XOPEN_SOURCE%,$(shell pkg-config
 CU_OPTIONS = -std=c++17 $(DEFINES) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
              $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
              -gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS))
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -fopenmp -pthread -lm -lstdc++
+LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -fopenmp -pthread -lm -lstdc++
 TEST_LDLIBS = $(shell pkg-config --libs cmocka vterm) -lutil
 ifeq ($(CUDA),1)
 CUDA_HOME ?= $(abspath $(dir $(realpath $(shell command -v $(NVCC))))..)
@@ -130,13 +132,19 @@ lint:
 	@sh .ci/packages $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(FILES)
 	@printf '%s\n' $(TIDIED) | xargs -r -P$(JOBS) -I{} clang-tidy --quiet {} -- \
-	    $(C_OPTIONS) -Iengine/record -fno-caret-diagnostics
+	    $(C_OPTIONS) -Iengine/record -DWARPWALK_DOT=$(DOT) -fno-caret-diagnostics
 
 format:
 	@clang-format -i $(FILES)
 
 clean:
 	rm -rf $(BUILD)
+
+# The reader of DOT is compiled again when cgraph comes or goes.
+$(OBJ)/graphs/formats/dot.c.o: C_OPTIONS += -DWARPWALK_DOT=$(DOT)
+$(OBJ)/graphs/formats/dot.c.o: $(OBJ)/dot-$(DOT)
+$(OBJ)/dot-$(DOT):
+	@mkdir -p $(@D); rm -f $(@D)/dot-?; touch $@
 
 # Changes only when CUDA does, so that the programs are linked again.
 $(BUILD)/configuration: FORCE

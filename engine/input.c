@@ -252,6 +252,8 @@ static bool file_kind(const char *path, InputKind *kind, Failure *failure) {
         return false;
     if (!strcmp(start.data, "SQLite format 3") || files_has_extension(path, ".wwt"))
         *kind = INPUT_TRACE;
+    else if (graph_recognise(start.data, start.size))
+        *kind = INPUT_GRAPH;
     else if (game_file_recognise(path))
         *kind = INPUT_GAME;
     else if (!files_has_extension(path, ".graph") &&

@@ -10,11 +10,14 @@
 /* Far enough below WEIGHT_MAX_SUM to cover both the estimate of a sum and its rounding. */
 static const double SUM_LIMIT = 1e18;
 
-bool builder_reserve(Builder *builder, size_t edges) {
+bool builder_has_room(Builder *builder, double bytes) {
     const ReadHost *host = builder->options->host;
-    return !host || edges < MANY_EDGES ||
-           host->has_room(host->context, (double)edges * EDGE_BYTES) ||
+    return !host || bytes < MANY_EDGES * EDGE_BYTES || host->has_room(host->context, bytes) ||
            report_no_memory(builder->report);
+}
+
+bool builder_reserve(Builder *builder, size_t edges) {
+    return builder_has_room(builder, (double)edges * EDGE_BYTES);
 }
 
 /* Ids are names, so a slip makes a new vertex. These are the likely ones. */
@@ -83,6 +86,40 @@ bool builder_arc(Builder *builder, uint32_t from, uint32_t to, Decimal weight) {
 bool builder_edge(Builder *builder, uint32_t from, uint32_t to, Decimal weight) {
     return builder_arc(builder, from, to, weight) &&
            (!builder->graph.directed || builder_arc(builder, to, from, weight));
+}
+
+/* Each edge so far becomes two arcs, in its own place in the order. */
+static bool make_directed(Builder *builder) {
+    Graph *graph = &builder->graph;
+    size_t count = graph->edge_count;
+    if (2 * count > builder->room && !grow(builder))
+        return false;
+    for (size_t arc = graph->edge_count = 2 * count; arc--;) {
+        uint32_t from = graph->from[arc / 2], to = graph->to[arc / 2];
+        graph->from[arc] = arc % 2 ? to : from;
+        graph->to[arc] = arc % 2 ? from : to;
+        graph->weight[arc] = graph->weight[arc / 2];
+        if (builder->exponents)
+            builder->exponents[arc] = builder->exponents[arc / 2];
+    }
+    return graph->directed = true;
+}
+
+bool builder_link(Builder *builder, uint32_t from, uint32_t to, Decimal weight, bool one_way) {
+    if (builder->options->direction)
+        return builder_arc(builder, from, to, weight);
+    if (!one_way)
+        return builder_edge(builder, from, to, weight);
+    return (builder->graph.directed || make_directed(builder)) &&
+           builder_arc(builder, from, to, weight);
+}
+
+void builder_drop_weights(Builder *builder) {
+    for (size_t edge = 0; edge < builder->graph.edge_count; edge++)
+        builder->graph.weight[edge] = 1;
+    free(builder->exponents);
+    builder->exponents = NULL;
+    builder->inexact = false;
 }
 
 void builder_direction(Builder *builder, bool file_directed) {
@@ -192,7 +229,7 @@ bool builder_finish(Builder *builder, Graph *graph) {
                     builder->first_word, builder->first_word_line);
     if (!scale_weights(builder))
         return false;
-    if ((interned && !names_order(draft)) || !merge_edges(builder) || !set_loops_aside(draft))
+    if ((interned && !names_order(draft, NULL)) || !merge_edges(builder) || !set_loops_aside(draft))
         return report_no_memory(builder->report);
     draft->weighted &= !builder->options->weights_unused;
     *graph = *draft;

@@ -25,12 +25,20 @@ typedef struct {
 
 /* On failure these fill in the report. */
 
-/* Asks the host, if there is one, whether there is memory for so many more edges. */
+/* Ask the host, if there is one, whether there is memory for so many more bytes or edges. */
+bool builder_has_room(Builder *builder, double bytes);
 bool builder_reserve(Builder *builder, size_t edges);
 bool builder_vertex(Builder *builder, Slice name, size_t line, uint32_t *vertex);
 bool builder_arc(Builder *builder, uint32_t from, uint32_t to, Decimal weight);
 /* An edge that goes both ways: two arcs if the graph is directed. */
 bool builder_edge(Builder *builder, uint32_t from, uint32_t to, Decimal weight);
+
+/* For a file that may mix arcs and edges, after builder_direction: its first arc makes the graph
+ * directed. A flag for the direction takes them all as they are listed. */
+bool builder_link(Builder *builder, uint32_t from, uint32_t to, Decimal weight, bool one_way);
+
+/* Makes every edge so far weigh 1. */
+void builder_drop_weights(Builder *builder);
 
 /* Sets the direction to what the person asked for, or else to what the file says. */
 void builder_direction(Builder *builder, bool file_directed);

@@ -106,7 +106,7 @@ static void renumber(Graph *graph, const NumberedName *sorted, uint32_t *rank) {
     }
 }
 
-bool names_order(Graph *graph) {
+bool names_order(Graph *graph, uint32_t *former) {
     NumberedName *numbered = malloc(graph->vertex_count * sizeof *numbered);
     uint32_t *rank = malloc(graph->vertex_count * sizeof *rank);
     bool enough = numbered && rank, numeric = enough;
@@ -117,6 +117,8 @@ bool names_order(Graph *graph) {
     if (numeric) {
         qsort(numbered, graph->vertex_count, sizeof *numbered, compare_numbered);
         renumber(graph, numbered, rank);
+        for (uint32_t vertex = 0; former && vertex < graph->vertex_count; vertex++)
+            former[vertex] = numbered[vertex].vertex;
     }
     free(numbered);
     free(rank);

@@ -16,9 +16,9 @@ typedef struct {
 bool names_intern(NameIndex *index, Graph *graph, Slice name, uint32_t *vertex);
 void names_free(NameIndex *index);
 
-/* If every name is a whole number, renumbers the vertices in that order. False if memory ran out.
- */
-bool names_order(Graph *graph);
+/* If every name is a whole number, renumbers the vertices in that order. It then sets former[v],
+ * unless that is NULL, to the number that v had. False if memory ran out. */
+bool names_order(Graph *graph, uint32_t *former);
 
 /* For a graph without vertices whose edges hold ids up to `largest`: the ids that occur become its
  * vertices, in order. False if they lie too thinly for a table of bits, or if memory ran out. */

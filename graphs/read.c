@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "graphs/formats/parser.h"
+#include "graphs/formats/table.h"
 
 /* The first words of the first line that is no comment. */
 static size_t opening_words(Scanner scanner, const char *comments, Slice words[4]) {
@@ -18,70 +18,99 @@ static bool opens_with(Scanner scanner, const char *comments, const char *prefix
     return opening_words(scanner, comments, words) && slice_starts(words[0], prefix);
 }
 
-static bool is_matrix_market(Scanner scanner) {
-    return opens_with(scanner, "", "%%MatrixMarket") || opens_with(scanner, "", "%MatrixMarket");
+static bool is_matrix_market(const Parser *parser) {
+    return opens_with(parser->scanner, "", "%%MatrixMarket") ||
+           opens_with(parser->scanner, "", "%MatrixMarket");
 }
 
-static bool is_dimacs(Scanner scanner) {
+static bool is_dimacs(const Parser *parser) {
     Slice words[4];
-    return opening_words(scanner, "cC", words) >= 4 && slice_is(words[0], "p") &&
+    return opening_words(parser->scanner, "cC", words) >= 4 && slice_is(words[0], "p") &&
            slice_is(words[1], "sp edge col max min aux");
 }
 
-static bool is_pajek(Scanner scanner) {
-    return opens_with(scanner, "%", "*Vertices") || opens_with(scanner, "%", "*Network");
+static bool is_pajek(const Parser *parser) {
+    return opens_with(parser->scanner, "%#", "*Vertices") ||
+           opens_with(parser->scanner, "%#", "*Network");
 }
 
-static bool is_graphml(Scanner scanner) {
-    return opens_with(scanner, "", "<?xml") || opens_with(scanner, "", "<graphml");
+/* It does not look for the line's end, which may be the file's. */
+static bool is_graphml(const Parser *parser) {
+    Slice text = parser->scanner.rest;
+    text.start += strspn(text.start, " \t\r\n");
+    return slice_starts(text, "<?xml") || slice_starts(text, "<graphml") ||
+           slice_starts(text, "<!--") || slice_starts(text, "<!DOCTYPE");
 }
 
-/* Whether one of the opening lines starts with a keyword, and `bracket` comes on it or the next. */
+/* The text from its first word on, past comments as C, C++ and shells write them. */
+static Slice skip_comments(Slice text) {
+    for (;;) {
+        text.start += strspn(text.start, " \t\r\n");
+        const char *end = slice_starts(text, "/*") ? strstr(text.start + 2, "*/") : NULL;
+        if (end)
+            text.start = end + 2;
+        else if (slice_starts(text, "//") || slice_starts(text, "#"))
+            text.start += strcspn(text.start, "\r\n");
+        else
+            return text;
+    }
+}
+
+/* Whether one of the opening lines starts with a keyword, and `bracket` is the first to follow, on
+ * that line or at the start of the next. */
 static bool opens_block(Scanner scanner, const char *keywords, char bracket) {
     Slice line;
-    for (int i = 0; i < 8 && scan_content(&scanner, "#/*", &line); i++) {
-        Slice keyword = {line.start, line.start};
-        while (keyword.end < line.end && !strchr(" \t[{", *keyword.end))
-            keyword.end++;
-        if (slice_is(keyword, keywords))
-            return slice_has(line, bracket) || opens_with(scanner, "", (char[]){bracket, '\0'});
+    for (int i = 0; i < 8; i++) {
+        scanner.rest = skip_comments(scanner.rest);
+        if (!scan_line(&scanner, &line))
+            break;
+        if (!slice_is((Slice){line.start, line.start + strcspn(line.start, " \t\r\n[{\"")},
+                      keywords))
+            continue;
+        const char *first = line.start + strcspn(line.start, "[{\r\n");
+        return (first < line.end ? *first : *skip_comments(scanner.rest).start) == bracket;
     }
     return false;
 }
 
-static bool is_dot(Scanner scanner) {
-    return opens_block(scanner, "strict graph digraph", '{');
+static bool is_dot(const Parser *parser) {
+    return opens_block(parser->scanner, "strict graph digraph", '{');
 }
 
-static bool is_gml(Scanner scanner) {
-    return opens_block(scanner, "graph", '[');
+static bool is_gml(const Parser *parser) {
+    return opens_block(parser->scanner, "graph", '[');
 }
+
+/* Which of --ends and --weight NAME a format can follow. */
+typedef enum { CHOOSES_NOTHING, CHOOSES_WEIGHT, CHOOSES_COLUMNS } Choice;
 
 typedef struct {
     const char *name, *title;
-    bool (*recognise)(Scanner scanner); /* NULL if it has no signature */
-    const char *extensions;             /* that claim a file which no signature does */
-    bool (*read)(Parser *parser);       /* NULL if it is only recognised */
+    bool (*recognise)(const Parser *parser); /* NULL if it has no signature */
+    const char *extensions;                  /* that claim a file which no signature does */
+    bool (*read)(Parser *parser);
+    Choice choice;
 } Format;
 
 /* The first is the fallback. */
 static const Format formats[] = {
-    {"edgelist", "edge list", NULL, "", edge_list_read},
-    {"mtx", "Matrix Market", is_matrix_market, "mtx", matrix_market_read},
-    {"dimacs", "DIMACS", is_dimacs, "gr", dimacs_read},
-    {"metis", "METIS", NULL, "graph metis", metis_read},
-    {"pajek", "Pajek", is_pajek, "", NULL},
-    {"graphml", "GraphML", is_graphml, "graphml", NULL},
-    {"dot", "DOT", is_dot, "gv dot", NULL},
-    {"gml", "GML", is_gml, "gml", NULL},
+    {"edgelist", "an edge list", NULL, "", edge_list_read, CHOOSES_NOTHING},
+    {"mtx", "Matrix Market", is_matrix_market, "mtx", matrix_market_read, CHOOSES_NOTHING},
+    {"dimacs", "DIMACS", is_dimacs, "gr", dimacs_read, CHOOSES_NOTHING},
+    {"metis", "METIS", NULL, "graph metis", metis_read, CHOOSES_NOTHING},
+    {"pajek", "Pajek", is_pajek, "", pajek_read, CHOOSES_NOTHING},
+    {"graphml", "GraphML", is_graphml, "graphml", graphml_read, CHOOSES_WEIGHT},
+    {"dot", "DOT", is_dot, "gv dot", dot_read, CHOOSES_WEIGHT},
+    {"gml", "GML", is_gml, "gml", gml_read, CHOOSES_WEIGHT},
+    {"csv", "a table", table_recognise, "", table_read, CHOOSES_COLUMNS},
+    {"tsv", "a table", NULL, "", table_read, CHOOSES_COLUMNS},
+    {"matrix", "an adjacency matrix", NULL, "", adjacency_matrix_read, CHOOSES_NOTHING},
+    {"rodinia", "adjacency arrays", NULL, "", adjacency_arrays_read, CHOOSES_NOTHING},
 };
 enum { FORMAT_COUNT = sizeof formats / sizeof *formats };
 
 const char *graph_format_name(int index) {
-    for (const Format *format = formats; format < formats + FORMAT_COUNT; format++)
-        if (format->read && !index--)
-            return format->name;
-    return NULL;
+    return index < FORMAT_COUNT ? formats[index].name : NULL;
 }
 
 static Slice extension_of(const char *file_name) {
@@ -92,41 +121,95 @@ static Slice extension_of(const char *file_name) {
     return (Slice){dot ? dot + 1 : name.end, name.end};
 }
 
-/* NULL if the person named one that does not exist. */
-static const Format *choose_format(const Parser *parser, const char *file_name) {
-    const char *wanted = parser->options->format;
+static const Format *format_named(const char *name) {
     for (const Format *format = formats; format < formats + FORMAT_COUNT; format++)
-        if (wanted ? slice_is(slice_of(wanted), format->name)
-                   : format->recognise && format->recognise(parser->scanner))
+        if (slice_is(slice_of(name), format->name))
             return format;
-    for (const Format *format = formats; !wanted && format < formats + FORMAT_COUNT; format++)
-        if (slice_is(extension_of(file_name), format->extensions))
-            return format;
-    return wanted ? NULL : formats;
+    return NULL;
 }
 
-static bool refuse_format(Parser *parser, const Format *format) {
+static const Format *format_by_signature(const Parser *parser) {
+    for (const Format *format = formats; format < formats + FORMAT_COUNT; format++)
+        if (format->recognise && format->recognise(parser))
+            return format;
+    return NULL;
+}
+
+/* A matrix has only a shape to go by, which lists of neighbours may share. */
+static const Format *guess_format(const Parser *parser, const char *file_name) {
+    const Format *format = format_by_signature(parser);
+    if (format)
+        return format;
+    for (format = formats; format < formats + FORMAT_COUNT; format++)
+        if (slice_is(extension_of(file_name), format->extensions))
+            return format;
+    if (adjacency_matrix_recognise(parser))
+        return format_named("matrix");
+    return table_is_wanted(parser) ? format_named("csv") : formats;
+}
+
+static bool refuse_format(Parser *parser) {
     char known[120] = "";
     for (int i = 0, used = 0; graph_format_name(i); i++)
         used +=
             snprintf(known + used, sizeof known - used, i ? ", %s" : "%s", graph_format_name(i));
     return report_error(parser->report, 0, "the format %.40s is not supported; these are: %s",
-                        format ? format->title : parser->options->format, known);
+                        parser->options->format, known);
+}
+
+/* Only a piece that is too long can hold a line that is. */
+static bool check_lines(Parser *parser) {
+    size_t before = 0;
+    for (size_t i = 0; i < parser->pieces.count; before += parser->pieces.pieces[i++].lines) {
+        Scanner scanner = {parser->pieces.pieces[i].text, .line = before};
+        while (slice_length(scanner.rest) > READ_MAX_LINE) {
+            const char *feed = memrchr(scanner.rest.start, '\n', READ_MAX_LINE + 1);
+            const char *end = feed ? feed : memrchr(scanner.rest.start, '\r', READ_MAX_LINE + 1);
+            if (!end)
+                return report_error(parser->report, scanner.line + 1,
+                                    "the line is longer than the limit of %d MiB",
+                                    READ_MAX_LINE >> 20);
+            for (Slice line; scanner.rest.start <= end;)
+                scan_line(&scanner, &line);
+        }
+    }
+    return true;
+}
+
+static bool check_choices(Parser *parser, const Format *format) {
+    const GraphOptions *options = parser->options;
+    const char *flag = options->ends[0] && format->choice < CHOOSES_COLUMNS             ? "--ends"
+                       : options->weight && !options->weights_unused && !format->choice ? "--weight"
+                                                                                        : NULL;
+    return !flag ||
+           report_error(parser->report, 0, "it is read as %s, where %s has nothing to pick",
+                        format->title, flag);
 }
 
 static bool parse(Parser *parser, const char *file_name) {
-    const Format *format = choose_format(parser, file_name);
-    if (!format || !format->read)
-        return refuse_format(parser, format);
-    return builder_reserve(&parser->builder, parser->pieces.lines) && format->read(parser) &&
+    if (!is_graphml(parser) && !check_lines(parser))
+        return false;
+    const char *wanted = parser->options->format;
+    const Format *format = wanted ? format_named(wanted) : guess_format(parser, file_name);
+    if (!format)
+        return refuse_format(parser);
+    return check_choices(parser, format) &&
+           builder_reserve(&parser->builder, parser->pieces.lines) && format->read(parser) &&
            parser_check_marks(parser);
+}
+
+bool graph_recognise(const char *start, size_t size) {
+    Parser parser = {.options = &(GraphOptions){0}, .report = &(ReadReport){0}};
+    return scan_open(start, size, &parser.scanner, parser.report) && format_by_signature(&parser);
 }
 
 bool graph_read(const char *text, size_t size, const char *file_name, const GraphOptions *options,
                 Graph *graph, ReadReport *report) {
     const ReadHost *host = options->host;
+    GraphOptions own = *options;
+    own.weights_unused |= own.weight && !strcasecmp(own.weight, "none");
     Parser parser = {
-        .builder = {.options = options, .report = report}, .options = options, .report = report};
+        .builder = {.options = &own, .report = report}, .options = &own, .report = report};
     bool done =
         pieces_open((Slice){text, text + size}, host, &parser.pieces, &parser.scanner, report) &&
         parse(&parser, file_name);

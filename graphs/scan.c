@@ -60,6 +60,18 @@ bool slice_word(Slice *rest, Slice *word) {
     return word->start < at;
 }
 
+bool slice_phrase(Slice *rest, Slice *word) {
+    if (!slice_word(rest, word))
+        return false;
+    const char *inside = word->start + 1;
+    const char *quote = *word->start == '"' ? memchr(inside, '"', rest->end - inside) : NULL;
+    if (quote) {
+        *word = (Slice){inside, quote};
+        rest->start = quote + 1;
+    }
+    return true;
+}
+
 size_t slice_words(Slice line, Slice *words, size_t room) {
     size_t count = 0;
     for (Slice word; slice_word(&line, &word); count++)

@@ -38,6 +38,8 @@ bool slice_whole(Slice slice, uint64_t *value);
 
 /* Takes the next word off `rest`; false if only blanks are left. */
 bool slice_word(Slice *rest, Slice *word);
+/* The same, but a word in double quotes may hold blanks, and loses the quotes. */
+bool slice_phrase(Slice *rest, Slice *word);
 /* Stores up to `room` words, and returns how many there are in all. */
 size_t slice_words(Slice line, Slice *words, size_t room);
 

@@ -1,7 +1,9 @@
 /* Reads edge lists: plain, from SNAP, or under a count header. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "graphs/formats/count_header.h"
+#include "graphs/formats/table.h"
 
 /* What SNAP's opening comments say. */
 typedef struct {
@@ -28,13 +30,21 @@ static Comments read_comments(Scanner scanner) {
     return comments;
 }
 
+Direction edge_list_direction(Scanner scanner) {
+    return read_comments(scanner).direction;
+}
+
 static bool check_fields(Parser *parser, const RowShape *shape, const Row *row) {
     if (row->count == 1 || row->count > ROW_FIELDS) {
         bool numbers = shape->separator == ' ' && slice_whole(row->fields[0], &(uint64_t){0});
         return parser_error(parser, "an edge is FROM TO or FROM TO WEIGHT, but '%.*s' has %zu %s%s",
                             SLICE_QUOTE(row->text), row->count,
-                            row->count == 1 ? "field" : "fields; remove the other columns",
-                            numbers ? "; for lists of neighbours, pass --format metis" : "");
+                            row->count == 1 ? "field"
+                                            : "fields; pick columns as in --ends 1 2 --weight 3, "
+                                              "or pass --weight none",
+                            numbers ? "; for lists of neighbours, pass --format metis, and for "
+                                      "adjacency arrays, --format rodinia"
+                                    : "");
     }
     return (slice_length(row->fields[ROW_FROM]) && slice_length(row->fields[ROW_TO])) ||
            parser_error(parser, "an end of the edge '%.*s' is empty", SLICE_QUOTE(row->text));
@@ -48,6 +58,10 @@ static bool read_end(Parser *parser, const Counts *counts, Slice word, uint32_t 
 /* Notes in `tally` the first edges with a negative weight and with none. */
 static bool read_rows(Parser *parser, const RowShape *shape, const Counts *counts,
                       BulkTally *tally) {
+    Slice rest = parser->scanner.rest;
+    if (shape->separator != ' ' && !counts->numbered &&
+        memmem(rest.start, slice_length(rest), "\"\"", 2)) /* CSV's way to write a quote */
+        return table_read_rows(parser, shape, tally);
     for (Row row; rows_next(&parser->scanner, shape, &row);) {
         uint32_t from, to;
         Decimal weight = UNIT_WEIGHT;
@@ -58,10 +72,8 @@ static bool read_rows(Parser *parser, const RowShape *shape, const Counts *count
             (slice_length(word) && !parser_weight(parser, word, &weight)) ||
             !builder_arc(&parser->builder, from, to, weight))
             return false;
-        if (weight.digits < 0 && from != to && !tally->negative_line)
-            tally->negative_line = row.line;
-        if (!slice_length(word) && from != to && !tally->bare_line)
-            tally->bare_line = row.line;
+        if (from != to)
+            rows_tally(tally, row.line, word, weight);
     }
     return true;
 }
@@ -82,31 +94,21 @@ static bool read_edges(Parser *parser, const RowShape *shape, Counts *counts,
         count_header_read(parser, shape, counts, &bulk) &&
         (take_bulk(parser, shape, counts, &bulk) || read_rows(parser, shape, counts, &bulk.tally));
     *negative_line = bulk.tally.negative_line;
-    if (done && bulk.tally.bare_line && parser->builder.graph.weighted &&
-        !parser->options->weights_unused)
-        report_note(parser->report,
-                    "some edges have weights, but those without, as on line %zu, weigh 1",
-                    bulk.tally.bare_line);
+    if (done)
+        rows_note_bare(parser, &bulk.tally);
     bulk_free(&bulk);
     return done;
 }
 
 static bool settle_direction(Parser *parser, Direction stated, const Counts *counts,
                              size_t negative_line) {
-    builder_direction(&parser->builder,
-                      stated ? stated == DIRECTION_DIRECTED : counts->implies_arcs);
-    if (stated || parser->options->direction)
-        return true;
-    if (counts->implies_arcs)
-        report_note(parser->report, "taken as directed, as is usual under such a header; "
-                                    "pass --undirected if edges go both ways");
-    else if (negative_line && parser->options->direction_matters)
-        return report_error(parser->report, negative_line,
-                            "a weight is negative and nothing gives the direction: pass --directed "
-                            "for one-way arcs, or --undirected, which makes it a negative cycle");
-    else
-        report_note(parser->report, "taken as undirected; pass --directed if edges are one-way");
-    return true;
+    if (!stated && counts->implies_arcs) {
+        stated = DIRECTION_DIRECTED;
+        if (!parser->options->direction)
+            report_note(parser->report, "taken as directed, as is usual under such a header; "
+                                        "pass --undirected if edges go both ways");
+    }
+    return parser_settle_direction(parser, stated, negative_line);
 }
 
 bool edge_list_read(Parser *parser) {

@@ -45,7 +45,7 @@ static bool refuse_weight(Parser *parser, Slice word) {
     return parser_error(parser, "the weight '%.*s' %s", SLICE_QUOTE(word), why);
 }
 
-static void note_mark(Parser *parser, Slice word) {
+void parser_note_mark(Parser *parser, Slice word) {
     if (slice_has(word, '.'))
         parser->point_line = parser->scanner.line;
     const char *comma = memchr(word.start, ',', slice_length(word));
@@ -65,7 +65,7 @@ bool parser_weight(Parser *parser, Slice word, Decimal *weight) {
         return true;
     if (weight->exponent > 0)
         return parser_error(parser, "the weight %.*s is past the limit of 1e18", SLICE_QUOTE(word));
-    note_mark(parser, word);
+    parser_note_mark(parser, word);
     *weight = decimal_shorten(*weight);
     return true;
 }
@@ -78,15 +78,46 @@ bool parser_check_count(Parser *parser, size_t line, const char *what, uint64_t 
                         what, found);
 }
 
+bool parser_names_weight(const Parser *parser, Slice name) {
+    const char *wanted = parser->options->weight ? parser->options->weight : "weight";
+    return slice_length(name) == strlen(wanted) && slice_starts(name, wanted);
+}
+
+bool parser_check_weights(Parser *parser, Slice other) {
+    const Graph *graph = &parser->builder.graph;
+    if (graph->weighted || !graph->edge_count || parser->options->weights_unused)
+        return true;
+    if (parser->options->weight)
+        return report_error(parser->report, 0, "no edge has the attribute '%.40s' of --weight",
+                            parser->options->weight);
+    if (slice_length(other))
+        report_note(parser->report,
+                    "every edge weighs 1; to weigh them by '%.*s', pass --weight %.*s",
+                    SLICE_QUOTE(other), SLICE_QUOTE(other));
+    return true;
+}
+
+bool parser_settle_direction(Parser *parser, Direction stated, size_t negative_line) {
+    builder_direction(&parser->builder, stated == DIRECTION_DIRECTED);
+    if (stated || parser->options->direction)
+        return true;
+    if (negative_line && parser->options->direction_matters)
+        return report_error(parser->report, negative_line,
+                            "a weight is negative and nothing gives the direction: pass --directed "
+                            "for one-way arcs, or --undirected, which makes it a negative cycle");
+    report_note(parser->report, "taken as undirected; pass --directed if edges are one-way");
+    return true;
+}
+
 bool parser_check_marks(Parser *parser) {
     if (parser->comma_line && parser->point_line)
         return report_error(parser->report, parser->comma_line,
-                            "this weight has a comma and that on line %zu a point; use one decimal "
+                            "this number has a comma and that on line %zu a point; use one decimal "
                             "mark, and no thousands marks",
                             parser->point_line);
     if (parser->comma_line && !parser->comma_settled)
         return report_error(parser->report, parser->comma_line,
-                            "the comma in this weight could be a decimal or a thousands mark; "
+                            "the comma in this number could be a decimal or a thousands mark; "
                             "write 1,234 as 1.234 or as 1234");
     return true;
 }

@@ -18,6 +18,20 @@ bool edge_list_read(Parser *parser);
 bool matrix_market_read(Parser *parser);
 bool dimacs_read(Parser *parser);
 bool metis_read(Parser *parser);
+bool table_read(Parser *parser);
+bool adjacency_matrix_read(Parser *parser);
+bool adjacency_arrays_read(Parser *parser);
+bool pajek_read(Parser *parser);
+bool gml_read(Parser *parser);
+bool graphml_read(Parser *parser);
+bool dot_read(Parser *parser);
+
+/* Whether the text opens as such a file does. */
+bool table_recognise(const Parser *parser);
+bool adjacency_matrix_recognise(const Parser *parser);
+
+/* What the opening comments of an edge list say. */
+Direction edge_list_direction(Scanner scanner);
 
 /* Reports an error on the line last taken, and is false. */
 #define parser_error(parser, ...)                                                                  \
@@ -36,5 +50,19 @@ bool parser_weight(Parser *parser, Slice word, Decimal *weight);
 bool parser_check_count(Parser *parser, size_t line, const char *what, uint64_t declared,
                         uint64_t found);
 
+/* Whether an attribute or a column of this name holds the weights: that of --weight, or `weight`.
+ */
+bool parser_names_weight(const Parser *parser, Slice name);
+/* At the end of a file whose edges have attributes. `other` names one that held numbers, or is
+ * empty.
+ */
+bool parser_check_weights(Parser *parser, Slice other);
+
+/* `stated` is what the file says and `negative_line` where its first negative edge is, if anywhere.
+ * Sets the direction and says what was assumed, or asks. */
+bool parser_settle_direction(Parser *parser, Direction stated, size_t negative_line);
+
+/* Remembers which decimal mark a number has. */
+void parser_note_mark(Parser *parser, Slice word);
 /* At the end: refuses weights whose commas could mean two things. */
 bool parser_check_marks(Parser *parser);

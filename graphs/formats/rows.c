@@ -5,8 +5,8 @@
 
 enum { SAMPLE_ROWS = 64, MAX_HEADING_ROWS = 4 };
 
-static const char FROM_NAMES[] = "source from src fromnodeid";
-static const char TO_NAMES[] = "target to dst dest destination tonodeid";
+const char ROW_FROM_NAMES[] = "source from src origin fromnodeid";
+const char ROW_TO_NAMES[] = "target to dst dest destination tonodeid";
 static const char NO_WEIGHT_NAMES[] = "id time timestamp date year type label name";
 
 static bool ends_field(char c, char separator) {
@@ -69,6 +69,20 @@ bool rows_read_bulk(const Parser *parser, Scanner scanner, const RowShape *shape
            bulk_read(parser, scanner, &layout, bulk);
 }
 
+void rows_tally(BulkTally *tally, size_t line, Slice word, Decimal weight) {
+    if (weight.digits < 0 && !tally->negative_line)
+        tally->negative_line = line;
+    if (!slice_length(word) && !tally->bare_line)
+        tally->bare_line = line;
+}
+
+void rows_note_bare(Parser *parser, const BulkTally *tally) {
+    if (tally->bare_line && parser->builder.graph.weighted && !parser->options->weights_unused)
+        report_note(parser->report,
+                    "some edges have weights, but those without, as on line %zu, weigh 1",
+                    tally->bare_line);
+}
+
 static bool is_number(Slice field) {
     return decimal_parse(field, &(Decimal){0});
 }
@@ -98,7 +112,7 @@ static int find_column(const Row *row, const char *names) {
 }
 
 static bool names_columns(const Row *row) {
-    return find_column(row, FROM_NAMES) >= 0 && find_column(row, TO_NAMES) >= 0 &&
+    return find_column(row, ROW_FROM_NAMES) >= 0 && find_column(row, ROW_TO_NAMES) >= 0 &&
            (row->count < 3 || !is_number(row->fields[ROW_WEIGHT]));
 }
 
@@ -182,16 +196,15 @@ static int count_heading(const Row *sample, int count) {
 static bool use_column_names(Parser *parser, const Row *row, RowShape *shape) {
     if (row->count > ROW_FIELDS)
         return report_error(parser->report, row->line,
-                            "a table of %zu columns is not supported; keep only source, target "
-                            "and weight",
+                            "a table of %zu columns is no edge list; pass --format csv",
                             row->count);
-    int from = find_column(row, FROM_NAMES), to = find_column(row, TO_NAMES);
+    int from = find_column(row, ROW_FROM_NAMES), to = find_column(row, ROW_TO_NAMES);
     int weight = ROW_FROM + ROW_TO + ROW_WEIGHT - from - to;
     if (row->count == ROW_FIELDS && slice_is(row->fields[weight], NO_WEIGHT_NAMES) &&
-        !parser->options->format)
+        !parser->options->format && !parser->options->weights_unused)
         return report_error(parser->report, row->line,
-                            "the column '%.*s' may not be a weight; remove it, or pass --format "
-                            "edgelist to take it as one",
+                            "the column '%.*s' may not be a weight; pass --weight with its name, "
+                            "or --weight none",
                             SLICE_QUOTE(row->fields[weight]));
     *shape = (RowShape){shape->separator, {from, to, weight}};
     return true;
@@ -214,8 +227,8 @@ bool rows_open(Parser *parser, RowShape *shape) {
         return report_error(parser->report, 0, "it holds no edges");
     if (!parser->options->format && could_be_matrix(shape, sample, count))
         return report_error(parser->report, sample[0].line,
-                            "this square table could be %d edges or an adjacency matrix, which is "
-                            "not supported; for edges, pass --format edgelist",
+                            "this square table could be %d edges or an adjacency matrix; pass "
+                            "--format edgelist or --format matrix",
                             count);
     for (int heading = count_heading(sample, count); heading--;) {
         rows_next(&parser->scanner, shape, &row);

@@ -5,6 +5,9 @@
 
 enum { ROW_FROM, ROW_TO, ROW_WEIGHT, ROW_FIELDS };
 
+/* What the columns of the ends are called, for slice_is. */
+extern const char ROW_FROM_NAMES[], ROW_TO_NAMES[];
+
 typedef struct {
     Slice fields[ROW_FIELDS];
     size_t count; /* of all its fields, but for empty ones at the end */
@@ -26,3 +29,8 @@ bool rows_read_bulk(const Parser *parser, Scanner scanner, const RowShape *shape
 
 /* Takes the next row that is neither empty nor a comment. */
 bool rows_next(Scanner *scanner, const RowShape *shape, Row *row);
+
+/* Remembers the first edge with a negative weight, and the first whose `word` for it is empty. */
+void rows_tally(BulkTally *tally, size_t line, Slice word, Decimal weight);
+/* At the end: a note if only some edges had weights. */
+void rows_note_bare(Parser *parser, const BulkTally *tally);

@@ -28,9 +28,8 @@ static void skips_titles_and_follows_column_names(void **state) {
         "g.txt", READS("Roads of the county, 2020\n1 2 3\n2 3 4\n", "3: 1-2=3 2-3=4", "line 1"),
         READS("id_1,id_2\n7,8\n8,9\n", "3: 7-8=1 8-9=1", "'id_1,id_2', is taken as a heading"),
         READS("My roads\nWEIGHT;Target;source\n3;b;a\n", "2: a>b=3", "My roads", DIRECTED),
-        READS("source,target,year\na,b,1999\n", "line 1: 'year' may not be a weight"),
+        READS("source target year\na b 1999\n", "line 1: 'year' may not be a weight"),
         READS("source,target,year\na,b,1999\n", "2: a-b=1999", .options.format = "edgelist"),
-        READS("source,target,id,weight\na,b,1,2\n", "line 1: 4 columns"),
         READS("source,target\n", "line 0: no edges"),
         READS("0,1,2\n1,0,3\n2,3,0\n", "line 1: adjacency matrix"));
 }
@@ -92,10 +91,6 @@ static void refuses_what_is_no_edge_list(void **state) {
                     READS("1\t2\t3\t4\n", "line 1: '1 2 3 4' has 4 fields"),
                     READS("a,b,1\n,c,2\n", "line 2: is empty"),
                     READS("\377\376a", "line 0: UTF-16"), READS("PK\3\4", "line 0: zip"),
-                    READS("*vertices 2\n*Edges\n1 2\n", "line 0: Pajek is not supported"),
-                    READS("Creator \"me\"\ngraph\n[\n", "line 0: GML is not supported"),
-                    READS("// x\ndigraph G {\n", "line 0: DOT is not supported"),
-                    READS("<?xml version=\"1.0\"?>\n", "line 0: GraphML is not supported"),
                     READS("a b\n", "line 0: edgelist, mtx", .options.format = "png"));
 }
 

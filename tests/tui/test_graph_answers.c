@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/files.h"
+#include "graphs/read.h"
 #include "tests/support/program.h"
 #include "tests/support/seeded.h"
 
@@ -49,6 +50,9 @@ static bool check_case(char *const *columns, const char *device) {
     snprintf(path, sizeof path, "tests/cases/graphs/%s", file);
     if (!strcmp(expected, "error")) {
         assert_refused(RUN(command, path, "--device", device), file);
+    } else if (!strcmp(expected, "negative-cycle")) {
+        run_json(command, path, columns[2], device, 1);
+        assert_true(json_array_size(json_object_get(program_json(0), "negative_cycle")) > 0);
     } else if (!strcmp(command, "sort")) {
         const char *out = assert_status(RUN(command, path, "--device", device), 0)->out;
         for (char *value; (value = strsep(&expected, " ")); out += strlen(value) + 1)
@@ -64,12 +68,9 @@ static bool check_case(char *const *columns, const char *device) {
     return true;
 }
 
-static bool is_readable(const char *file) {
-    static const char *const extensions[] = {".txt", ".txt.gz", ".mtx", ".gr", ".graph"};
-    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
-        if (files_has_extension(file, extensions[i]))
-            return true;
-    return false;
+/* The one format that a build may lack. */
+static bool is_left_out(const char *path) {
+    return files_has_extension(path, ".gv") && !graph_reads_dot;
 }
 
 static bool check_public_graph(char *const *columns, const char *device) {
@@ -78,8 +79,8 @@ static bool check_public_graph(char *const *columns, const char *device) {
     const char *file = columns[NAME], *flag = strstr(file, "tinyEWD") ? "--directed" : "";
     snprintf(name, sizeof name, "data/graphs/%s", file);
     const char *path = suite_shared(name);
-    if (!is_readable(file)) {
-        assert_refused(RUN("mst", path), "not supported");
+    if (is_left_out(file)) {
+        assert_refused(RUN("mst", path), "built without DOT");
         return false;
     }
     run_json("triangles", path, flag, device, 0);
@@ -109,12 +110,13 @@ static const char *device_flag(void **state) {
 
 static void our_cases(void **state) {
     assert_int_equal(for_each_row("tests/cases/graphs/index.tsv", device_flag(state), check_case),
-                     14);
+                     17);
 }
 
 static void public_graphs(void **state) {
-    assert_true(for_each_row(suite_shared("data/graphs/expected.tsv"), device_flag(state),
-                             check_public_graph) >= 11);
+    assert_int_equal(for_each_row(suite_shared("data/graphs/expected.tsv"), device_flag(state),
+                                  check_public_graph),
+                     15 + graph_reads_dot);
 }
 
 SUITE("tui/graph_answers", ON_BOTH_DEVICES(our_cases), ON_BOTH_DEVICES(public_graphs))

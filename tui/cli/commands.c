@@ -3,7 +3,9 @@
 
 #define COMPUTE (FLAG(DEVICE) | FLAG(KERNEL) | FLAG(THREADS) | FLAG(MEMORY))
 #define SCREEN (FLAG(ASCII) | FLAG(NO_MOUSE) | FLAG(THEME))
-#define GRAPH (FLAG(FORMAT) | FLAG(DIRECTED) | FLAG(UNDIRECTED) | FLAG(DUPLICATES) | FLAG(HEADER))
+#define GRAPH                                                                                      \
+    (FLAG(FORMAT) | FLAG(DIRECTED) | FLAG(UNDIRECTED) | FLAG(DUPLICATES) | FLAG(HEADER) |          \
+     FLAG(ENDS) | FLAG(WEIGHT))
 #define BATCH                                                                                      \
     (COMPUTE | FLAG(OUTPUT) | FLAG(SEED) | FLAG(VERIFY) | FLAG(TRACE) | FLAG(JSON) | FLAG(ASCII))
 #define POSITION (FLAG(SIZE) | FLAG(MOVES) | FLAG(GAME))

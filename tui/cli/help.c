@@ -50,7 +50,7 @@ static void print_inputs(const char *what, InputKind kind) {
     print_choices("generators", kind, true);
     if (kind != INPUT_GRAPH)
         return;
-    printf("Formats of graph files:");
+    printf("Formats:");
     for (int i = 0; graph_format_name(i); i++)
         printf(" %s", graph_format_name(i));
     putchar('\n');

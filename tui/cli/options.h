@@ -29,6 +29,8 @@ typedef enum {
     FLAG_UNDIRECTED,
     FLAG_DUPLICATES,
     FLAG_HEADER,
+    FLAG_ENDS,
+    FLAG_WEIGHT,
     FLAG_SEED,
     FLAG_DEVICE,
     FLAG_KERNEL,
@@ -82,7 +84,7 @@ typedef struct Options {
     int argument_count;
     FlagSet given; /* as in `options->given & FLAG(SEED)` */
 
-    InputOptions input; /* --format --directed --undirected --duplicates --header --type --seed */
+    InputOptions input; /* how to read a graph or numbers, and --seed */
     DeviceChoice device;
     KernelKind kernel; /* the command's default, unless given */
     int threads;       /* already passed to OpenMP */

@@ -1,0 +1,247 @@
+/* Reads adjacency matrices, with or without labels, from tables. */
+#include <stdlib.h>
+
+#include "graphs/formats/parser.h"
+#include "graphs/formats/records.h"
+
+/* A square of fewer columns could be a list of edges. */
+enum { SAMPLE_ROWS = 8, SURELY_SQUARE = 4, SURELY_WIDE = 64 };
+
+typedef struct {
+    Scanner top; /* at the labels, or else at the first row */
+    char delimiter;
+    bool labels;     /* above the columns */
+    bool corner;     /* a cell comes before those */
+    bool row_labels; /* before the rows */
+    size_t size;
+} Layout;
+
+static bool is_no_edge(Slice cell) {
+    return !slice_length(cell) || slice_is(cell, "inf +inf infinity - \u221e \u2013 \u2014");
+}
+
+static bool holds_weights(const Records *row, size_t first) {
+    for (size_t column = first; column < row->count; column++)
+        if (!records_is_number(row, column) && !is_no_edge(records_cell(row, column)))
+            return false;
+    return true;
+}
+
+static bool has_label(const Records *top, size_t first, Slice label) {
+    for (size_t column = first; slice_length(label) && column < top->count; column++)
+        if (slice_equal(records_cell(top, column), label))
+            return true;
+    return false;
+}
+
+/* Whether the labels of `top` come back before the rows. An empty corner says enough by itself. */
+static bool fits_labelled(const Records *top, Layout *layout) {
+    Records row;
+    bool fits = records_peek(&row, top->scanner, top->delimiter);
+    bool blank = !slice_length(records_cell(top, 0));
+    layout->labels = layout->row_labels = true;
+    layout->corner = blank || !slice_equal(records_cell(top, 0), records_cell(&row, 0));
+    layout->size = top->count - layout->corner;
+    if (blank) {
+        fits = fits && (has_label(top, 1, records_cell(&row, 0)) ||
+                        (row.count == top->count && row.count > 2 && holds_weights(&row, 1) &&
+                         !records_is_number(&row, 0)));
+    } else {
+        size_t rows = 0;
+        fits = fits && layout->size >= 2 &&
+               (layout->corner ? !records_is_number(top, 0) : row.count == top->count + 1);
+        for (bool more = fits; more && fits && rows < SAMPLE_ROWS; more = records_next(&row))
+            fits = slice_equal(records_cell(top, layout->corner + rows++), records_cell(&row, 0)) &&
+                   holds_weights(&row, 1) && row.count <= layout->size + 1;
+        fits = fits && (rows == layout->size || rows == SAMPLE_ROWS);
+        /* Otherwise "2 2" over rows from 2 would do. */
+        fits = fits &&
+               (layout->size >= SURELY_SQUARE || !records_count_numbers(top) || layout->corner);
+    }
+    records_close(&row);
+    return fits;
+}
+
+/* Whether rows of weights alone make a square. A small one needs labels and an empty diagonal. */
+static bool fits_square(const Records *top, bool forced, Layout *layout) {
+    bool labels = !holds_weights(top, 0), hollow = true, fits = true;
+    *layout = (Layout){layout->top, top->delimiter, labels, .size = top->count};
+    Records row;
+    size_t rows = 0, widest = top->count;
+    bool more = records_peek(&row, labels ? top->scanner : layout->top, top->delimiter);
+    for (; more && fits && rows <= widest && rows < SURELY_WIDE; more = records_next(&row)) {
+        Decimal diagonal = {0};
+        decimal_parse(records_cell(&row, rows++), &diagonal);
+        hollow &= !diagonal.digits;
+        fits = (forced || holds_weights(&row, 0)) && (row.delimiter != ' ' || row.count == widest);
+        widest = row.count > widest ? row.count : widest;
+        if (widest >= SURELY_WIDE && rows == SAMPLE_ROWS)
+            break;
+    }
+    records_close(&row);
+    layout->size = widest;
+    if (!fits || !rows || (labels && (widest != top->count || records_count_numbers(top))))
+        return false;
+    return (rows == widest || widest >= SURELY_WIDE) &&
+           (forced || widest >= SURELY_SQUARE || (labels && hollow && widest == 3));
+}
+
+/* Titles are passed over, but no row that starts with a number. */
+static bool find_layout(const Parser *parser, bool forced, Layout *layout) {
+    Scanner at = parser->scanner;
+    Slice line;
+    bool found = false, title = true;
+    for (int i = 0; !found && title && i < RECORDS_MAX_TITLES && records_seek(&at, "#%", &line);
+         i++) {
+        Records top;
+        Slice untrimmed = {at.rest.start, line.end};
+        *layout = (Layout){.top = at, .delimiter = records_delimiter(untrimmed)};
+        if (records_peek(&top, at, layout->delimiter)) {
+            found = fits_labelled(&top, layout) || fits_square(&top, forced, layout);
+            title = !records_count_numbers(&top) ||
+                    (!records_is_number(&top, 0) && top.count != 3) ||
+                    (top.count == 1 && !i); /* which may be the size */
+        }
+        records_close(&top);
+        scan_line(&at, &line);
+    }
+    return found;
+}
+
+bool adjacency_matrix_recognise(const Parser *parser) {
+    return find_layout(parser, false, &(Layout){0});
+}
+
+static bool read_labels(Parser *parser, const Layout *layout, Records *top) {
+    Graph *graph = &parser->builder.graph;
+    if (!layout->labels) {
+        graph->vertex_count = (uint32_t)layout->size;
+        graph->first_id = 1;
+        return true;
+    }
+    if (!records_next(top))
+        return false;
+    parser->scanner.line = top->line;
+    for (uint32_t column = 0, vertex; column < layout->size; column++) {
+        Slice label = records_cell(top, layout->corner + column);
+        if (!slice_length(label))
+            return parser_error(parser, "column %u of the matrix has no label", column + 1);
+        if (!builder_vertex(&parser->builder, label, top->line, &vertex))
+            return false;
+        if (vertex != column)
+            return parser_error(parser, "two columns are labelled '%.*s'", SLICE_QUOTE(label));
+    }
+    return true;
+}
+
+/* `seen` marks the vertices that have had their row. */
+static bool read_row(Parser *parser, const Layout *layout, const Records *row, uint32_t from,
+                     bool *seen) {
+    Slice label = records_cell(row, 0);
+    parser->scanner.line = row->line;
+    if (layout->row_labels && !builder_vertex(&parser->builder, label, row->line, &from))
+        return false;
+    if (from >= layout->size)
+        return layout->row_labels
+                   ? parser_error(parser, "the row '%.*s' has no column of that label",
+                                  SLICE_QUOTE(label))
+                   : parser_error(parser, "the matrix has more rows than its %zu columns",
+                                  layout->size);
+    if (seen[from])
+        return parser_error(parser, "two rows are labelled '%.*s'", SLICE_QUOTE(label));
+    seen[from] = true;
+    size_t cells = row->count - layout->row_labels;
+    if (cells > layout->size || (row->delimiter == ' ' && cells < layout->size))
+        return parser_error(parser, "this row has %zu cells, and the matrix %zu columns", cells,
+                            layout->size);
+    for (uint32_t to = 0; to < cells; to++) {
+        Slice cell = records_cell(row, to + layout->row_labels);
+        Decimal weight;
+        if (slice_equal(cell, slice_of("0")) ||
+            (!records_is_number(row, to + layout->row_labels) && is_no_edge(cell)))
+            continue;
+        if (!parser_weight(parser, cell, &weight) ||
+            (weight.digits && !builder_arc(&parser->builder, from, to, weight)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_rows(Parser *parser, const Layout *layout, bool *seen) {
+    Records row;
+    records_open(&row, layout->top, layout->delimiter, parser->report);
+    bool done = read_labels(parser, layout, &row);
+    uint32_t rows = 0;
+    while (done && records_next(&row))
+        done = read_row(parser, layout, &row, rows++, seen);
+    records_close(&row);
+    return done && !row.failed &&
+           (rows == layout->size ||
+            report_error(parser->report, 0, "the matrix has %zu columns but %u rows", layout->size,
+                         rows));
+}
+
+/* The edges of a row lie together, in the order of their columns. */
+typedef struct {
+    size_t first, end;
+} Span;
+
+static bool has_mirror(const Builder *builder, const Span *rows, size_t edge) {
+    const Graph *graph = &builder->graph;
+    Span span = rows[graph->to[edge]];
+    while (span.first < span.end) {
+        size_t middle = (span.first + span.end) / 2;
+        if (graph->to[middle] == graph->from[edge])
+            return graph->weight[middle] == graph->weight[edge] &&
+                   (!builder->exponents || builder->exponents[middle] == builder->exponents[edge]);
+        if (graph->to[middle] < graph->from[edge])
+            span.first = middle + 1;
+        else
+            span.end = middle;
+    }
+    return false;
+}
+
+static bool is_symmetric(const Builder *builder, Span *rows) {
+    const Graph *graph = &builder->graph;
+    for (size_t edge = 0; edge < graph->edge_count; edge++) {
+        Span *span = &rows[graph->from[edge]];
+        *span = (Span){span->end ? span->first : edge, edge + 1};
+    }
+    for (size_t edge = 0; edge < graph->edge_count; edge++)
+        if (!has_mirror(builder, rows, edge))
+            return false;
+    return true;
+}
+
+bool adjacency_matrix_read(Parser *parser) {
+    Layout layout;
+    if (!find_layout(parser, false, &layout) && !find_layout(parser, true, &layout))
+        return report_error(parser->report, 0,
+                            "it is no adjacency matrix, which has as many rows as columns, and "
+                            "the same labels on both or none");
+    if (layout.size < SURELY_SQUARE && !layout.row_labels && !parser->options->format)
+        return report_error(parser->report, layout.top.line + 1,
+                            "this square table could be %zu edges or an adjacency matrix; pass "
+                            "--format edgelist or --format matrix",
+                            layout.size);
+    records_note_title(parser->scanner, layout.top, parser->report);
+    GraphOptions keeping = *parser->options; /* symmetry depends on the weights, used or not */
+    keeping.weights_unused = false;
+    parser->builder.options = &keeping;
+    bool *seen = calloc(layout.size, sizeof *seen);
+    Span *rows = calloc(layout.size, sizeof *rows);
+    bool done = seen && rows ? read_rows(parser, &layout, seen) : report_no_memory(parser->report);
+    bool symmetric = done && is_symmetric(&parser->builder, rows);
+    free(seen);
+    free(rows);
+    parser->builder.options = parser->options;
+    if (parser->options->weights_unused)
+        builder_drop_weights(&parser->builder);
+    builder_direction(&parser->builder, !symmetric);
+    if (done && !parser->options->direction)
+        report_note(parser->report, "taken as an adjacency matrix, %s",
+                    symmetric ? "and as undirected since it is symmetric"
+                              : "from rows to columns; pass --undirected if edges go both ways");
+    return done;
+}

@@ -1,0 +1,175 @@
+/* Reads DOT through Graphviz's cgraph, if that was there when warpwalk was built. */
+#include "graphs/formats/parser.h"
+
+const bool graph_reads_dot = WARPWALK_DOT;
+
+#if WARPWALK_DOT
+#include <cgraph.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "graphs/formats/dot_survey.h"
+#include "graphs/formats/roster.h"
+
+/* cgraph keeps its parser's state in globals, and hands over its messages in pieces. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char complaint[300];
+
+static int hear(char *text) { /* NOLINT(readability-non-const-parameter): cgraph's type */
+    size_t used = strlen(complaint);
+    snprintf(complaint + used, sizeof complaint - used, "%s", text);
+    return 0;
+}
+
+/* Its complaints read "Error: syntax error in line 3 near 'x'", or "Warning: syntax ambiguity -
+ * badly delimited number '1e' in line 3 of input splits into two tokens". */
+static bool refuse(Parser *parser) {
+    complaint[strcspn(complaint, "\n")] = '\0';
+    const char *place = strstr(complaint, "in line "), *quote = strchr(complaint, '\'');
+    const char *end = strrchr(complaint, '\'');
+    Slice word = end > quote ? (Slice){quote + 1, end} : slice_of("");
+    parser->scanner.line = place ? strtoul(place + strlen("in line "), NULL, 10) : 0;
+    if (strstr(complaint, "badly delimited"))
+        return parser_error(parser, "the word that starts '%.*s' needs quotes in DOT",
+                            SLICE_QUOTE(word));
+    if (slice_is(word, "-> --"))
+        return parser_error(parser,
+                            "syntax error near '%.*s'; a digraph joins nodes with ->, and "
+                            "a graph with --",
+                            SLICE_QUOTE(word));
+    if (slice_length(word))
+        return parser_error(parser, "syntax error near '%.*s'", SLICE_QUOTE(word));
+    return parser_error(parser, "it is not valid DOT: %.200s", complaint);
+}
+
+/* Empty if the object has none. */
+static char *attribute(void *object, const char *name) {
+    char *value = agget(object, (char *)name);
+    return value ? value : "";
+}
+
+/* "\N" stands for the id, and "\n", "\l" and "\r" break the line. HTML and records name nothing. */
+static Slice label_of(Agnode_t *node, char *room, size_t size) {
+    char *label = attribute(node, "label"), *out = room;
+    if (!*label || aghtmlstr(label) || strstr(label, "\\N") ||
+        strstr(attribute(node, "shape"), "record"))
+        return slice_of("");
+    for (; *label && out < room + size; label++) {
+        bool escape = *label == '\\' && label[1];
+        label += escape;
+        *out++ = (char)(*label == '\n' || (escape && strchr("nlr", *label)) ? ' ' : *label);
+    }
+    return (Slice){room, out};
+}
+
+static bool read_node(Roster *roster, Agnode_t *node) {
+    char room[2 * GRAPH_MAX_NAME];
+    uint32_t vertex;
+    const char *x = attribute(node, "pos"), *comma = x + strcspn(x, ","), *y = comma + !!*comma;
+    return roster_declare(roster, slice_of(agnameof(node)), &vertex) &&
+           roster_label(roster, vertex, label_of(node, room, sizeof room)) &&
+           roster_place(roster, vertex, 0, (Slice){x, comma}, false) &&
+           roster_place(roster, vertex, 1, slice_trim((Slice){y, y + strcspn(y, ",!")}), false);
+}
+
+static bool read_edge(Roster *roster, Agedge_t *edge, Agsym_t *weights) {
+    Parser *parser = roster->parser;
+    Slice word = slice_trim(slice_of(weights ? agxget(edge, weights) : ""));
+    Decimal weight = UNIT_WEIGHT;
+    uint32_t from, to;
+    if (slice_length(word) && !parser_weight(parser, word, &weight)) {
+        size_t used = strlen(parser->report->error); /* cgraph keeps no lines, so name the edge */
+        snprintf(parser->report->error + used, sizeof parser->report->error - used,
+                 ", from '%.40s' to '%.40s'", agnameof(agtail(edge)), agnameof(aghead(edge)));
+        return false;
+    }
+    if (slice_has(word, ','))
+        return parser_error(parser,
+                            "the weight '%.*s' has a comma; write a decimal point, and no "
+                            "thousands marks",
+                            SLICE_QUOTE(word));
+    return roster_mention(roster, slice_of(agnameof(agtail(edge))), &from) &&
+           roster_mention(roster, slice_of(agnameof(aghead(edge))), &to) &&
+           builder_arc(&parser->builder, from, to, weight);
+}
+
+static int compare_edges(const void *one, const void *other) {
+    return (int)AGSEQ(*(Agedge_t *const *)one) - (int)AGSEQ(*(Agedge_t *const *)other);
+}
+
+/* `edges` has room for them all. They are read in the order of the file, for --duplicates last. */
+static bool read_graph(Roster *roster, Agraph_t *graph, Agedge_t **edges) {
+    Parser *parser = roster->parser;
+    size_t count = 0;
+    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node)) {
+        if (!read_node(roster, node))
+            return false;
+        for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
+            edges[count++] = edge;
+    }
+    qsort(edges, count, sizeof(Agedge_t *), compare_edges);
+    Agsym_t *weights = NULL;
+    Slice other = slice_of("");
+    for (Agsym_t *key = NULL;
+         !parser->options->weights_unused && (key = agnxtattr(graph, AGEDGE, key));)
+        if (parser_names_weight(parser, slice_of(key->name)))
+            weights = key;
+        else if (count && slice_is(slice_of(key->name), "label xlabel len length cost value") &&
+                 decimal_parse(slice_trim(slice_of(agxget(*edges, key))), &(Decimal){0}))
+            other = slice_of(key->name);
+    for (size_t i = 0; i < count; i++)
+        if (!read_edge(roster, edges[i], weights))
+            return false;
+    builder_direction(&parser->builder, agisdirected(graph));
+    if (parser->builder.graph.weighted && !parser->options->weight)
+        report_note(parser->report, "'weight' is taken as the length of an edge, though Graphviz "
+                                    "draws a heavier one shorter");
+    return roster_finish(roster) && parser_check_weights(parser, other);
+}
+
+static bool read_text(Parser *parser, const char *text) {
+    *complaint = '\0';
+    agseterrf(hear);
+    Agraph_t *graph = agmemread(text);
+    bool done = (graph && !*complaint) || refuse(parser);
+    if (done) {
+        Roster roster = {.parser = parser};
+        Agedge_t **edges = calloc((size_t)agnedges(graph) + 1, sizeof(Agedge_t *));
+        parser->scanner.line = 0;
+        done = edges ? read_graph(&roster, graph, edges) : report_no_memory(parser->report);
+        free(edges);
+        roster_free(&roster);
+    }
+    if (graph)
+        agclose(graph);
+    return done;
+}
+
+bool dot_read(Parser *parser) {
+    Slice graph;
+    parser->builder.alike_noted = true; /* that note gives a line */
+    if (!dot_survey(parser, &graph))
+        return false;
+    char *text = malloc(slice_length(graph) + 1), *out = text;
+    if (!text)
+        return report_no_memory(parser->report);
+    for (const char *at = graph.start; at < graph.end; at++)
+        if (*at != '\r' || at[1] != '\n')
+            *out++ = (char)(*at == '\r' ? '\n' : *at);
+    *out = '\0';
+    pthread_mutex_lock(&lock);
+    bool done = read_text(parser, text);
+    pthread_mutex_unlock(&lock);
+    free(text);
+    parser->builder.words = 0;
+    return done;
+}
+#else
+bool dot_read(Parser *parser) {
+    return report_error(parser->report, 0,
+                        "this warpwalk was built without DOT; install Graphviz's cgraph "
+                        "(libgraphviz-dev) and build it again");
+}
+#endif

@@ -1,0 +1,8 @@
+/* The character entities of GML's strings. */
+#pragma once
+
+#include "graphs/scan.h"
+
+/* Writes as much of `text` as fits into `room`, with "&amp;", "&ouml;" and "&#246;" as UTF-8 and
+ * line ends as spaces. What is no entity stays as it is. */
+Slice entities_decode(Slice text, char *room, size_t size);

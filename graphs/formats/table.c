@@ -1,0 +1,305 @@
+/* Finds the columns of a table of edges, and reads its rows. */
+#include "graphs/formats/table.h"
+
+#include <string.h>
+
+#include "graphs/formats/records.h"
+
+enum { NO_COLUMN = -1, SAMPLE_ROWS = 64 };
+
+static const char OTHER_WEIGHT_NAMES[] = "weights w value cost length distance dist";
+
+typedef struct {
+    Scanner first, rows; /* at the first record, and at the first edge */
+    char delimiter;
+    bool heading; /* whether the first record names the columns */
+    size_t width; /* the most cells that a row may have */
+    int ends[2], weight, type;
+} Table;
+
+static int find_named(const Records *heading, const char *names) {
+    for (size_t column = 0; column < heading->count; column++)
+        if (slice_is(records_cell(heading, column), names))
+            return (int)column;
+    return NO_COLUMN;
+}
+
+static bool picks_weight(const GraphOptions *options) {
+    return options->weight && strcasecmp(options->weight, "none") != 0;
+}
+
+/* Whether the record names the ends and `below` has them, which it would not if blanks or runs of
+ * tabs lined the columns up. */
+static bool names_ends(const Records *record, const Records *below) {
+    int from = find_named(record, ROW_FROM_NAMES), to = find_named(record, ROW_TO_NAMES);
+    if (from < 0 || to < 0 || (record->count <= ROW_FIELDS && records_count_numbers(record)))
+        return false;
+    if (record->delimiter == ' ')
+        return record->count > ROW_FIELDS && below->count == record->count;
+    return record->delimiter != '\t' ||
+           (slice_length(records_cell(below, from)) && slice_length(records_cell(below, to)) &&
+            below->count <= record->count && slice_length(records_cell(record, 1)));
+}
+
+static bool names_picked(const GraphOptions *options, const Records *record, const Records *below) {
+    const char *picked[] = {options->ends[0], options->ends[1],
+                            picks_weight(options) ? options->weight : NULL};
+    if (records_count_numbers(record) || record->count < 2)
+        return false;
+    for (size_t i = 0; i < sizeof picked / sizeof *picked; i++)
+        if (picked[i] && records_find(record, picked[i]) >= 0)
+            return true;
+    return below->count == record->count && records_count_numbers(below);
+}
+
+/* `sure` leaves out headings that only the flags or the rows below give away. */
+static bool try_heading(const Parser *parser, Scanner at, Slice line, bool sure, Table *table) {
+    Records record, below;
+    char delimiter = records_delimiter(line);
+    bool commented = *line.start == '#';
+    if (commented) /* as NumPy and graph-tool write it */
+        at.rest.start = line.start + 1;
+    bool found = records_peek(&record, at, delimiter);
+    records_peek(&below, record.scanner, delimiter);
+    found = found && (!commented || (strchr(",;", delimiter) && below.count == record.count)) &&
+            (names_ends(&record, &below) ||
+             (!sure && !commented && names_picked(parser->options, &record, &below)));
+    if (found)
+        *table = (Table){at, record.scanner, delimiter, true, .width = record.count};
+    records_close(&record);
+    records_close(&below);
+    return found;
+}
+
+static bool find_heading(const Parser *parser, bool sure, Table *table) {
+    Scanner at = parser->scanner;
+    Slice line;
+    for (int i = 0, titles = 0;
+         i < SAMPLE_ROWS && titles < RECORDS_MAX_TITLES && records_seek(&at, "%", &line); i++) {
+        if (try_heading(parser, at, line, sure, table))
+            return true;
+        titles += *line.start != '#';
+        scan_line(&at, &line);
+    }
+    return false;
+}
+
+bool table_recognise(const Parser *parser) {
+    return find_heading(parser, true, &(Table){0});
+}
+
+static bool find_first_row(const Parser *parser, Table *table) {
+    Scanner at = parser->scanner;
+    Slice line;
+    Records record;
+    if (!records_seek(&at, "#%", &line))
+        return false;
+    records_peek(&record, at, records_delimiter(line));
+    *table = (Table){at, at, record.delimiter, false, .width = record.count};
+    records_close(&record);
+    return true;
+}
+
+bool table_is_wanted(const Parser *parser) {
+    const GraphOptions *options = parser->options;
+    Table table;
+    return options->ends[0] || picks_weight(options) ||
+           (options->weight &&
+            (find_heading(parser, false, &table) || find_first_row(parser, &table)) &&
+            table.width > ROW_FIELDS);
+}
+
+static bool is_spare(const Table *table, int column) {
+    return column != table->ends[0] && column != table->ends[1] && column != table->weight &&
+           column != table->type;
+}
+
+/* Unless they are picked or named, they are the first two that are left, but for a row index. */
+static bool choose_ends(Parser *parser, const Records *first, Table *table) {
+    const char *const *picked = parser->options->ends;
+    for (int end = 0; end < 2; end++) {
+        int column = NO_COLUMN;
+        if (picked[end] && (column = records_pick(first, table->heading, "--ends", picked[end],
+                                                  parser->report)) < 0)
+            return false;
+        if (column < 0 && table->heading)
+            column = find_named(first, end ? ROW_TO_NAMES : ROW_FROM_NAMES);
+        if (column < 0)
+            for (column = table->heading && !slice_length(records_cell(first, 0));
+                 !is_spare(table, column);)
+                column++;
+        table->ends[end] = column;
+    }
+    return table->ends[0] != table->ends[1] ||
+           report_error(parser->report, first->line, "both ends are in one column; see --ends");
+}
+
+/* The first named column, of those without a use, that holds a number in the first rows. */
+static int find_numbers(const Records *heading, const Table *table, const char *names) {
+    int found = NO_COLUMN;
+    Records row;
+    bool more = records_peek(&row, table->rows, table->delimiter);
+    for (int i = 0; more && i < SAMPLE_ROWS && found < 0; i++, more = records_next(&row))
+        for (int column = 0; found < 0 && (size_t)column < row.count; column++) {
+            Slice name = records_cell(heading, column);
+            if (is_spare(table, column) && slice_length(name) &&
+                (!names || slice_is(name, names)) && records_is_number(&row, column))
+                found = column;
+        }
+    records_close(&row);
+    return found;
+}
+
+static bool guess_weight(Parser *parser, const Records *first, Table *table) {
+    if (!table->heading) {
+        if (table->width <= ROW_FIELDS && is_spare(table, ROW_WEIGHT))
+            table->weight = ROW_WEIGHT;
+        return table->width <= 2 || table->weight >= 0 ||
+               report_error(parser->report, first->line,
+                            "it has %zu columns and no names for them; pass --weight with the "
+                            "number of one, or --weight none",
+                            table->width);
+    }
+    if ((table->weight = records_find(first, "weight")) >= 0)
+        return true;
+    if ((table->weight = find_numbers(first, table, OTHER_WEIGHT_NAMES)) >= 0) {
+        report_note(parser->report, "the column '%.*s' is taken as the weight; see --weight",
+                    SLICE_QUOTE(records_cell(first, table->weight)));
+        return true;
+    }
+    int numbers = find_numbers(first, table, NULL);
+    return numbers < 0 ||
+           report_error(parser->report, first->line,
+                        "the column '%.*s' may or may not be a weight; pass --weight with the name "
+                        "of a column, or --weight none",
+                        SLICE_QUOTE(records_cell(first, numbers)));
+}
+
+/* A column of that name may tell of something else, as in "friend" or "ferry". */
+static int find_type(const Records *heading, const Table *table) {
+    int column = table->heading ? records_find(heading, "type") : NO_COLUMN;
+    if (column < 0 || !is_spare(table, column))
+        return NO_COLUMN;
+    Records row;
+    bool found = false, more = records_peek(&row, table->rows, table->delimiter);
+    for (int i = 0; more && i < SAMPLE_ROWS && !found; i++, more = records_next(&row))
+        found = slice_is(records_cell(&row, column), "directed undirected");
+    records_close(&row);
+    return found ? column : NO_COLUMN;
+}
+
+static bool choose_columns(Parser *parser, Table *table) {
+    const GraphOptions *options = parser->options;
+    Records first;
+    records_open(&first, table->first, table->delimiter, parser->report);
+    table->ends[0] = table->ends[1] = table->weight = table->type = NO_COLUMN;
+    bool done = records_next(&first) ||
+                (!first.failed && report_error(parser->report, 0, "it holds no edges"));
+    if (done && picks_weight(options))
+        done = (table->weight = records_pick(&first, table->heading, "--weight", options->weight,
+                                             parser->report)) >= 0;
+    if (done && (done = choose_ends(parser, &first, table)))
+        table->type = find_type(&first, table);
+    done =
+        done && (options->weight || options->weights_unused || guess_weight(parser, &first, table));
+    if (!table->heading && table->width < ROW_FIELDS)
+        table->width = ROW_FIELDS;
+    records_close(&first);
+    return done;
+}
+
+static bool read_type(Parser *parser, Slice type, bool *one_way) {
+    *one_way = slice_is(type, "directed");
+    return *one_way || slice_is(type, "undirected") || parser->options->direction ||
+           parser_error(parser,
+                        "the type '%.*s' is neither Directed nor Undirected; mend it, or "
+                        "pass --directed or --undirected",
+                        SLICE_QUOTE(type));
+}
+
+static bool read_row(Parser *parser, const Table *table, const Records *row, BulkTally *tally) {
+    Builder *builder = &parser->builder;
+    parser->scanner.line = row->line;
+    if (row->count > table->width)
+        return parser_error(parser,
+                            "'%.*s' has %zu fields, and the table %zu; put quotes around "
+                            "a field that holds a separator",
+                            SLICE_QUOTE(row->text), row->count, table->width);
+    uint32_t ends[2];
+    for (int end = 0; end < 2; end++) {
+        Slice name = records_cell(row, table->ends[end]);
+        if (!slice_length(name))
+            return parser_error(parser, "an end of the edge '%.*s' is empty",
+                                SLICE_QUOTE(row->text));
+        if (!builder_vertex(builder, name, row->line, &ends[end]))
+            return false;
+    }
+    Slice word = records_cell(row, (size_t)table->weight);
+    Decimal weight = UNIT_WEIGHT;
+    if (slice_length(word) && !parser_weight(parser, word, &weight))
+        return false;
+    if (ends[0] != ends[1])
+        rows_tally(tally, row->line, word, weight);
+    if (table->type < 0)
+        return builder_arc(builder, ends[0], ends[1], weight);
+    bool one_way;
+    return read_type(parser, records_cell(row, table->type), &one_way) &&
+           builder_link(builder, ends[0], ends[1], weight, one_way);
+}
+
+static bool read_rows(Parser *parser, const Table *table, BulkTally *tally) {
+    Records row;
+    records_open(&row, table->rows, table->delimiter, parser->report);
+    row.scanner.host = parser->scanner.host;
+    bool done = true;
+    while (done && records_next(&row))
+        done = read_row(parser, table, &row, tally);
+    records_close(&row);
+    return done && !row.failed;
+}
+
+bool table_read_rows(Parser *parser, const RowShape *shape, BulkTally *tally) {
+    Table table = {.rows = parser->scanner,
+                   .delimiter = shape->separator,
+                   .width = ROW_FIELDS,
+                   .ends = {shape->column[ROW_FROM], shape->column[ROW_TO]},
+                   .weight = shape->column[ROW_WEIGHT],
+                   .type = NO_COLUMN};
+    return read_rows(parser, &table, tally);
+}
+
+/* Rows of plain numbers are read on every core. */
+static bool take_bulk(Parser *parser, const Table *table, Bulk *bulk) {
+    bool weighs = table->weight == ROW_WEIGHT || parser->options->weights_unused;
+    if (table->ends[0] != ROW_FROM || table->ends[1] != ROW_TO || table->type >= 0 ||
+        table->width > ROW_FIELDS || (table->width == ROW_FIELDS && !weighs) ||
+        !bulk_read(parser, table->rows, &(BulkLayout){table->delimiter, .comments = ""}, bulk))
+        return false;
+    if (table->width == ROW_FIELDS || !bulk->tally.weighted_rows)
+        return bulk_deliver(parser, bulk, false);
+    bulk_free(bulk);
+    return false;
+}
+
+bool table_read(Parser *parser) {
+    Table table;
+    bool named = find_heading(parser, true, &table);
+    if (!named && !table_is_wanted(parser) && adjacency_matrix_recognise(parser))
+        return adjacency_matrix_read(parser);
+    if (!named && !find_heading(parser, false, &table) && !find_first_row(parser, &table))
+        return report_error(parser->report, 0, "it holds no edges");
+    records_note_title(parser->scanner, table.first, parser->report);
+    Direction stated = edge_list_direction(parser->scanner);
+    Bulk bulk = {0};
+    builder_direction(&parser->builder, false);
+    bool done = choose_columns(parser, &table) &&
+                (take_bulk(parser, &table, &bulk) || read_rows(parser, &table, &bulk.tally));
+    BulkTally tally = bulk.tally;
+    bulk_free(&bulk);
+    if (!done)
+        return false;
+    if (!parser->builder.graph.vertex_count)
+        return report_error(parser->report, 0, "it holds no edges");
+    rows_note_bare(parser, &tally);
+    return table.type >= 0 || parser_settle_direction(parser, stated, tally.negative_line);
+}
