@@ -79,11 +79,15 @@ typedef struct {
 } Opening;
 
 static bool parse(Opening *opening, const char *text, size_t size) {
-    bool done = opening->kind == INPUT_GRAPH
-                    ? graph_read(text, size, opening->name, &opening->graph, &opening->input->graph,
-                                 &opening->report)
-                    : numbers_read(text, size, opening->options->number_type, opening->graph.host,
-                                   &opening->input->numbers, &opening->report);
+    NumberOptions wishes = {opening->options->number_type, opening->options->column,
+                            opening->graph.host};
+    if (opening->kind == INPUT_GRAPH && numbers_is_npy(text))
+        return wrong_kind(files_label(opening->name), opening->kind, opening->failure);
+    bool done =
+        opening->kind == INPUT_GRAPH
+            ? graph_read(text, size, opening->name, &opening->graph, &opening->input->graph,
+                         &opening->report)
+            : numbers_read_file(text, size, &wishes, &opening->input->numbers, &opening->report);
     return done || pass_on_error(files_label(opening->name), &opening->report, opening->failure);
 }
 
@@ -252,6 +256,8 @@ static bool file_kind(const char *path, InputKind *kind, Failure *failure) {
         return false;
     if (!strcmp(start.data, "SQLite format 3") || files_has_extension(path, ".wwt"))
         *kind = INPUT_TRACE;
+    else if (numbers_is_npy(start.data))
+        *kind = INPUT_NUMBERS;
     else if (graph_recognise(start.data, start.size))
         *kind = INPUT_GRAPH;
     else if (game_file_recognise(path))

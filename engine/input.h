@@ -12,6 +12,7 @@ typedef enum { INPUT_GRAPH, INPUT_NUMBERS, INPUT_GAME, INPUT_TRACE } InputKind;
 typedef struct {
     GraphOptions graph;
     NumberType number_type;
+    const char *column; /* as in NumberOptions */
     uint64_t seed;
     bool no_coordinates;      /* nothing will be drawn, so a .co file need not be read */
     DeviceOpening *device;    /* if it is a GPU, a large graph is built there; or NULL */

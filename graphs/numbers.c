@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "graphs/formats/number_files.h"
 #include "graphs/weight.h"
 
 size_t number_size(NumberType type) {
@@ -21,6 +22,17 @@ const char *number_type_name(NumberType type) {
 void numbers_free(Numbers *numbers) {
     free(numbers->values);
     *numbers = (Numbers){0};
+}
+
+bool numbers_is_npy(const char *start) {
+    return !strncmp(start, "\x93NUMPY", 6);
+}
+
+bool numbers_read_file(const char *bytes, size_t size, const NumberOptions *options,
+                       Numbers *numbers, ReadReport *report) {
+    *numbers = (Numbers){0};
+    return (numbers_is_npy(bytes) ? npy_read : number_table_read)((Slice){bytes, bytes + size},
+                                                                  options, numbers, report);
 }
 
 /* Most values need no exponent, and few enough places that one exact division shows whether those

@@ -25,6 +25,19 @@ void numbers_free(Numbers *numbers);
 bool numbers_read(const char *text, size_t size, NumberType type, const ReadHost *host,
                   Numbers *numbers, ReadReport *report);
 
+/* What the person said about a file. Zero leaves everything to the file. */
+typedef struct {
+    NumberType type;
+    const char *column; /* of a table, by name or by number from 1; or "all" */
+    const ReadHost *host;
+} NumberOptions;
+
+/* Reads a .npy file, a column of a table, or else a list as numbers_read does. */
+bool numbers_read_file(const char *bytes, size_t size, const NumberOptions *options,
+                       Numbers *numbers, ReadReport *report);
+/* Whether a file that starts so is a .npy file. A NUL follows `start`. */
+bool numbers_is_npy(const char *start);
+
 typedef struct {
     char text[32];
 } NumberText;

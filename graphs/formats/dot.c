@@ -11,6 +11,7 @@ const bool graph_reads_dot = WARPWALK_DOT;
 #include <string.h>
 
 #include "graphs/formats/dot_survey.h"
+#include "graphs/formats/entities.h"
 #include "graphs/formats/roster.h"
 
 /* cgraph keeps its parser's state in globals, and hands over its messages in pieces. */
@@ -53,23 +54,26 @@ static char *attribute(void *object, const char *name) {
 /* "\N" stands for the id, and "\n", "\l" and "\r" break the line. HTML and records name nothing. */
 static Slice label_of(Agnode_t *node, char *room, size_t size) {
     char *label = attribute(node, "label"), *out = room;
-    if (!*label || aghtmlstr(label) || strstr(label, "\\N") ||
-        strstr(attribute(node, "shape"), "record"))
+    if (!*label || aghtmlstr(label) || strstr(attribute(node, "shape"), "record"))
         return slice_of("");
     for (; *label && out < room + size; label++) {
         bool escape = *label == '\\' && label[1];
         label += escape;
+        if (escape && *label == 'N')
+            return slice_of("");
         *out++ = (char)(*label == '\n' || (escape && strchr("nlr", *label)) ? ' ' : *label);
     }
     return (Slice){room, out};
 }
 
 static bool read_node(Roster *roster, Agnode_t *node) {
-    char room[2 * GRAPH_MAX_NAME];
+    char room[6 * GRAPH_MAX_NAME], decoded[2 * GRAPH_MAX_NAME];
     uint32_t vertex;
     const char *x = attribute(node, "pos"), *comma = x + strcspn(x, ","), *y = comma + !!*comma;
     return roster_declare(roster, slice_of(agnameof(node)), &vertex) &&
-           roster_label(roster, vertex, label_of(node, room, sizeof room)) &&
+           roster_label(
+               roster, vertex,
+               entities_decode(label_of(node, room, sizeof room), decoded, sizeof decoded)) &&
            roster_place(roster, vertex, 0, (Slice){x, comma}, false) &&
            roster_place(roster, vertex, 1, slice_trim((Slice){y, y + strcspn(y, ",!")}), false);
 }

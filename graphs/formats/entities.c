@@ -54,7 +54,7 @@ Slice entities_decode(Slice text, char *room, size_t size) {
         if (code) {
             out = put_utf8(out, code);
             at = end;
-        } else if (*at != '\r' || at[1] != '\n') {
+        } else if (*at != '\r' || at + 1 == text.end || at[1] != '\n') {
             *out++ = (char)(*at == '\r' || *at == '\n' ? ' ' : *at);
         }
     }

@@ -1,4 +1,4 @@
-/* The character entities of GML's strings. */
+/* The character entities of GML's strings and DOT's labels. */
 #pragma once
 
 #include "graphs/scan.h"

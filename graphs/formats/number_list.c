@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "graphs/decimal.h"
-#include "graphs/numbers.h"
+#include "graphs/formats/number_files.h"
 #include "graphs/pieces.h"
 
 enum { MAX_WORD = 400, MAX_HEADING_LINES = 4 };
@@ -55,6 +55,11 @@ static bool parse_number(Slice word, Number *number) {
     number->special = !decimal_parse(word, &number->decimal);
     word.start += *word.start == '-' || *word.start == '+';
     return !number->special || slice_is(word, "nan inf infinity");
+}
+
+bool number_list_takes(Slice word) {
+    Number number;
+    return slice_length(word) && parse_number(word, &number);
 }
 
 static bool as_integer(const Number *number, int64_t *value) {
@@ -325,7 +330,8 @@ static bool read_parts(List *list) {
     ReadReport *report = list->report;
     Part all = pass(list, survey, PIECES_SHARE, 0.45);
     if (all.fault.start)
-        return report_error(report, all.fault_line, "'%.*s' is not a number",
+        return report_error(report, all.fault_line,
+                            "'%.*s' is not a number; to sort one column of a table, pass --column",
                             SLICE_QUOTE(all.fault));
     if (all.count > NUMBERS_MAX_COUNT)
         return report_error(report, 0, "more numbers than the limit of %d", NUMBERS_MAX_COUNT);

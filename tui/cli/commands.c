@@ -13,7 +13,7 @@
 #define PLAYER (FLAG(LEVEL) | FLAG(COLOR) | FLAG(CLOCK))
 #define WATCH                                                                                      \
     (COMPUTE | SCREEN | GRAPH | POSITION | FLAG(SEED) | FLAG(TRACE) | FLAG(TILE) | FLAG(REVERSE) | \
-     FLAG(GPUS) | FLAG(ROWS) | FLAG(TYPE))
+     FLAG(GPUS) | FLAG(ROWS) | FLAG(TYPE) | FLAG(COLUMN))
 
 const Command commands[] = {
     {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
@@ -37,15 +37,17 @@ const Command commands[] = {
                 "and the exit status is then 1."},
     {"mst", "GRAPH", "minimum spanning forest", command_mst, 1, 1,
      .flags = BATCH | GRAPH | FLAG(BUG),
-     .details = "Direction is ignored. -o writes the forest as an edge list, or as FILE.csv."},
+     .details = "Direction is ignored. -o writes the forest as an edge list, or by extension as\n"
+                "CSV (.csv), Matrix Market (.mtx) or DOT (.dot, .gv)."},
     {"triangles", "GRAPH", "count triangles", command_triangles, 1, 1,
      .flags = BATCH | GRAPH | FLAG(BUG),
      .details = "Direction is ignored. -o writes each vertex's triangles and clustering\n"
                 "coefficient, as text or as FILE.csv."},
     {"sort", "[FILE]", "sort numbers", command_sort, 0, 1,
-     .flags = BATCH | FLAG(ROWS) | FLAG(REVERSE) | FLAG(TYPE),
+     .flags = BATCH | FLAG(ROWS) | FLAG(REVERSE) | FLAG(TYPE) | FLAG(COLUMN),
      .details = "Without FILE it reads standard input. The order is -inf, negative numbers, -0,\n"
-                "0, positive numbers, inf, nan."},
+                "0, positive numbers, inf, nan. FILE may also be a CSV table or a NumPy .npy\n"
+                "file, and -o FILE.npy writes one."},
 
     {"record", "-- PROGRAM ARGS...", "save every launch of your own program", command_record, 1, 1,
      .flags = RECORD_FLAGS | FLAG(OUTPUT) | FLAG(LAST) | FLAG(REPEAT) | FLAG(MEMORY) | FLAG(ATOL) |
@@ -93,7 +95,7 @@ const Command commands[] = {
     {"bench", "[ALGORITHM [INPUT]]", "time plain, tuned, the CPU and CUB on this machine",
      command_bench, 0, 2,
      .flags = FLAG(DEVICE) | FLAG(THREADS) | FLAG(MEMORY) | GRAPH | FLAG(ROWS) | FLAG(TYPE) |
-              FLAG(SEED) | FLAG(JSON) | FLAG(ASCII),
+              FLAG(COLUMN) | FLAG(SEED) | FLAG(JSON) | FLAG(ASCII),
      .details = "Times apsp, sort, mst and triangles, or the one that is named, on INPUT or on a\n"
                 "generated one. If their answers differ, the exit status is 1."},
     {"devices", "", "list what can compute, and why a GPU cannot", command_devices, 0, 0,

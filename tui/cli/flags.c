@@ -212,6 +212,8 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_REVERSE] = ROW("--reverse", NULL, "sort largest first", parse_switch, reverse),
     [FLAG_TYPE] = ROW("--type", "f32|f64|i32|i64", "type of the keys (default: the smallest exact)",
                       parse_choice, input.number_type, .least = NUMBER_F32),
+    [FLAG_COLUMN] = ROW("--column", "NAME", "a table's column to sort, by name or number, or all",
+                        parse_words, input.column),
     [FLAG_SIZE] = ROW("--size", "WxH", "board, with even sides from 4 to 10 (default: 8x8)",
                       parse_size, size),
     [FLAG_MOVES] = ROW("--moves", "f5d6...", "the position after these moves", parse_moves, moves),

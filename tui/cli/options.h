@@ -15,6 +15,7 @@ typedef enum {
     FLAG_ROWS,
     FLAG_REVERSE,
     FLAG_TYPE,
+    FLAG_COLUMN,
     FLAG_SIZE,
     FLAG_MOVES,
     FLAG_GAME,

@@ -126,7 +126,7 @@ static bool work(Batch *batch) {
 }
 
 bool command_apsp(const Options *options, Failure *failure) {
-    static const BatchCommand apsp = {INPUT_GRAPH, .direction_matters = true, .writes_npy = true,
+    static const BatchCommand apsp = {INPUT_GRAPH, .direction_matters = true, .writes = ".npy",
                                       .work = work};
     return batch_run(&apsp, options, failure);
 }

@@ -37,7 +37,7 @@ static bool check_outputs(const BatchCommand *command, const Options *options, c
         return fail(failure, STATUS_INPUT, "--json and -o cannot both use standard output");
     for (size_t i = 0; output && i < sizeof unwritten / sizeof *unwritten; i++)
         if (files_has_extension(output, unwritten[i]) &&
-            !(command->writes_npy && !strcmp(unwritten[i], ".npy")))
+            !(command->writes && strstr(command->writes, unwritten[i])))
             return fail(failure, STATUS_INPUT, "%s does not write %s files; see warpwalk %s --help",
                         options->command->name, unwritten[i], options->command->name);
     return true;

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     InputKind kind;
     bool direction_matters, weights_unused; /* as in GraphOptions */
-    bool writes_npy;
+    const char *writes;                     /* which of .mtx, .dot, .gv and .npy; or NULL */
     bool (*work)(Batch *batch);
 } BatchCommand;
 

@@ -5,6 +5,7 @@
 #include "engine/sort/sort.h"
 #include "tui/cli/progress.h"
 #include "tui/commands/batch.h"
+#include "tui/export/npy.h"
 
 enum { PIECE = 4096 }; /* values that a thread turns into text before it takes its turn to write */
 
@@ -24,6 +25,15 @@ static void write_values(FILE *stream, const Numbers *numbers) {
             cause = errno;
     }
     errno = cause;
+}
+
+static void write_array(FILE *stream, const Numbers *numbers) {
+    static const ElementType types[] = {[NUMBER_F32] = ELEMENT_F32,
+                                        [NUMBER_F64] = ELEMENT_F64,
+                                        [NUMBER_I32] = ELEMENT_I32,
+                                        [NUMBER_I64] = ELEMENT_I64};
+    npy_write_header(stream, types[numbers->type], NULL, numbers->count);
+    fwrite(numbers->values, number_size(numbers->type), numbers->count, stream);
 }
 
 /* JSON has no number for inf, -inf and nan, so those are strings. */
@@ -59,7 +69,8 @@ static bool work(Batch *batch) {
         return false;
     bool done = !batch->options->verify || sort_verify(numbers, order, &result, batch->failure);
     if (done && batch->output.stream)
-        write_values(batch->output.stream, &result.sorted);
+        (files_has_extension(batch->options->output, ".npy") ? write_array : write_values)(
+            batch->output.stream, &result.sorted);
     done = done && batch_commit(batch);
     if (done)
         report(batch, &result);
@@ -68,5 +79,6 @@ static bool work(Batch *batch) {
 }
 
 bool command_sort(const Options *options, Failure *failure) {
-    return batch_run(&(BatchCommand){INPUT_NUMBERS, .work = work}, options, failure);
+    return batch_run(&(BatchCommand){INPUT_NUMBERS, .writes = ".npy", .work = work}, options,
+                     failure);
 }

@@ -14,9 +14,11 @@ enum { SAMPLE, GENERATOR, OWN_FILE };
 
 static const char *const file_kinds[] = {
     [TAKES_GRAPH] = "Edge lists\n  two names and perhaps a weight a line\n\n"
-                    "Matrix Market, DIMACS, METIS\n  .mtx, .gr, .graph\n\n"
+                    "CSV and TSV\n  edge tables and adjacency matrices\n\n"
+                    "GraphML, GML, DOT, Pajek\nMatrix Market, DIMACS, METIS\n\n"
                     "Any of them gzipped",
-    [TAKES_NUMBERS] = "Numbers in a text file\n  in lines, or with spaces or commas between",
+    [TAKES_NUMBERS] = "Numbers in a text file\n  in lines, or with spaces or commas between\n\n"
+                      "A column of a CSV table\n\nA NumPy .npy file",
     [TAKES_POSITION] = "Othello games and positions\n  transcripts, OBF, GGF, PGN, SGF, WTHOR",
 };
 
