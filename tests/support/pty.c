@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <glob.h>
+#include <locale.h>
 #include <poll.h>
 #include <pty.h>
 #include <signal.h>
@@ -74,6 +75,7 @@ static void become_program(const PtySetup *setup, Pty *pty) {
         unsetenv(cleared[i]);
     setenv("TERM", "xterm-256color", 1);
     setenv("LC_ALL", "C.UTF-8", 1);
+    setlocale(LC_ALL, "C"); /* as in a new program, whatever an earlier test set */
     for (int i = 0; i < 4 && setup->environment[i]; i++)
         putenv((char *)setup->environment[i]);
     if (setup->function)
