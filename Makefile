@@ -37,7 +37,7 @@ SOURCES := $(filter-out tui/main.c engine/record/library/%,$(call find,$(FOLDERS
 SIZED   := $(foreach source,$(SOURCES),$(if $(findstring /sized/,$(source)),$(source)))
 # Each of these becomes `const char embedded_PATH[]`, ending in a NUL, and `const uint64_t
 # embedded_PATH_size`, where PATH has `_` for every character but letters and digits.
-EMBEDDED := $(wildcard graphs/samples/* boards/samples/* kernels/*/*.cu) \
+EMBEDDED := $(wildcard graphs/samples/* boards/samples/* tui/teach/lessons/* kernels/*/*.cu) \
             kernels/othello/plain.h kernels/othello/rounds.h engine/search/weights.zst
 PRODUCT := $(call objects,$(SOURCES) $(SIZED:=.wide) $(EMBEDDED:=.embedded))
 # The library that `record` loads into a program. It links neither CUDA nor the rest of warpwalk.

@@ -9,6 +9,7 @@
 #include <omp.h>
 
 #include "engine/games/game_file.h"
+#include "engine/lesson.h"
 #include "engine/read_host.h"
 #include "graphs/decimal.h"
 #include "graphs/generate.h"
@@ -256,6 +257,8 @@ static bool file_kind(const char *path, InputKind *kind, Failure *failure) {
         return false;
     if (!strcmp(start.data, "SQLite format 3") || files_has_extension(path, ".wwt"))
         *kind = INPUT_TRACE;
+    else if (files_has_extension(path, ".lesson") || lesson_recognise(start.data, start.size))
+        *kind = INPUT_LESSON;
     else if (numbers_is_npy(start.data))
         *kind = INPUT_NUMBERS;
     else if (graph_recognise(start.data, start.size))

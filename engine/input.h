@@ -6,7 +6,7 @@
 #include "graphs/numbers.h"
 #include "graphs/read.h"
 
-typedef enum { INPUT_GRAPH, INPUT_NUMBERS, INPUT_GAME, INPUT_TRACE } InputKind;
+typedef enum { INPUT_GRAPH, INPUT_NUMBERS, INPUT_GAME, INPUT_TRACE, INPUT_LESSON } InputKind;
 
 /* Zero is every default. */
 typedef struct {

@@ -10,6 +10,7 @@ typedef struct {
     Position position;
     int depth;      /* 0: one that suits a screen */
     double seconds; /* 0: no limit */
+    int threads;    /* of the CPU; 0: all. With one, a search to a depth is repeatable. */
 } SearchJob;
 
 typedef struct {

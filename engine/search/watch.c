@@ -19,7 +19,7 @@ RunKind search_run_kind(const Searcher *searcher) {
 bool search_run_job(const RunSetup *setup, const Job *job, Failure *failure) {
     const SearchJob *asked = job->other;
     SearchSetup search = {setup->device, job->kernel == KERNEL_PLAIN ? SEARCH_PLAIN : SEARCH_ROUNDS,
-                          setup->memory ? setup->memory : WATCH_MEMORY, 0};
+                          setup->memory ? setup->memory : WATCH_MEMORY, asked->threads};
     Searcher *searcher = searcher_open(&search, failure);
     if (!searcher)
         return false;

@@ -25,6 +25,11 @@ const Command commands[] = {
      .plain_kernels = true,
      .details = "warpwalk watch -- PROGRAM ARGS... steps your own program, and holds it at each\n"
                 "launch. What it prints is shown when you quit."},
+    {"lesson", "[ALGORITHM|FILE]", "a guided lesson, with questions", command_lesson, 0, 1,
+     .flags = SCREEN | FLAG(DEVICE) | FLAG(CHECK) | FLAG(OUTPUT), .plain_kernels = true,
+     .details = "The built-in lessons are apsp, sort, mst, triangles and search. -o copies one's\n"
+                "file, to write your own from. --check needs no terminal: it tests what a lesson\n"
+                "says against its run, and prints it as a handout."},
     {"replay", "RUN.wwt [OTHER.wwt]", "step through a saved run, or two side by side",
      command_replay, 1, 2, .flags = SCREEN | FLAG(ATOL) | FLAG(RTOL)},
     {"play", "[GAME]", "play Othello", command_play, 0, 1,

@@ -24,7 +24,7 @@ typedef struct Command {
 /* The first has no name, and a row of zeros ends them. */
 extern const Command commands[];
 
-CommandFunction command_open, command_watch, command_replay;
+CommandFunction command_open, command_watch, command_lesson, command_replay;
 CommandFunction command_record, command_diff, command_export;
 CommandFunction command_apsp, command_mst, command_triangles, command_sort, command_devices;
 CommandFunction command_play, command_solve, command_analyze, command_games, command_perft;

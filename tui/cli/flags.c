@@ -256,7 +256,7 @@ const Flag flags[FLAG_COUNT] = {
         ROW("--memory", "SIZE", "memory budget, such as 512M or 8G", parse_memory, memory),
     [FLAG_VERIFY] =
         ROW("--verify", NULL, "check the answer with another algorithm", parse_switch, verify),
-    [FLAG_CHECK] = ROW("--check", NULL, "run the CPU twin in step, and stop where it differs",
+    [FLAG_CHECK] = ROW("--check", NULL, "hold a run to its CPU twin, or a lesson to its run",
                        parse_switch, check),
     [FLAG_BUG] = ROW("--bug", BUG_NAMES, "plant a mistake in the plain kernels, to hunt down",
                      parse_choice, bug, .least = 1),

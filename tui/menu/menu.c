@@ -7,11 +7,13 @@
 #include "engine/games/autosave.h"
 #include "tui/menu/gallery.h"
 #include "tui/menu/inputs.h"
+#include "tui/menu/lessons.h"
 #include "tui/play/play.h"
+#include "tui/teach/tutor.h"
 #include "tui/viewer/viewer.h"
 #include "tui/widgets/dialogs.h"
 
-enum { RESUME, PLAY, WATCH, OPEN };
+enum { RESUME, PLAY, WATCH, OPEN, LEARN };
 
 typedef struct {
     const Options *options;
@@ -24,12 +26,19 @@ static const char file_kinds[] = "Graphs\n  edge lists, Matrix Market, DIMACS, M
                                  "Othello games\n  transcripts, OBF, GGF, PGN, SGF, WTHOR\n\n"
                                  "Numbers to sort\n\nSaved runs\n  .wwt, from --trace";
 
+static const char lesson_parts[] =
+    "A few minutes on each algorithm\n  over a real run of a small input\n\n"
+    "What each launch does\n  and why it is safe in parallel\n\n"
+    "Questions on the way\n  predict a launch, then watch it";
+
 bool menu_open_file(const Options *options, const char *name, Failure *failure) {
     InputKind kind;
     if (!input_kind(name, &kind, failure))
         return false;
     if (kind == INPUT_GAME)
         return play_open(options, name, failure);
+    if (kind == INPUT_LESSON)
+        return tutor_give(options, name, failure);
     if (kind == INPUT_TRACE)
         return viewer_run(options, NULL, name, failure);
     const Algorithm *algorithm =
@@ -69,6 +78,8 @@ static void list_entries(Gallery *gallery, int number) {
                                      .algorithm = algorithm});
     gallery_add(gallery, (Entry){OPEN, "OPEN", "Open a file…", "a graph, a game or a saved run",
                                  .words = file_kinds});
+    gallery_add(gallery, (Entry){LEARN, "LEARN", "Lessons", "guided tours, with questions",
+                                 .words = lesson_parts});
 }
 
 static void open_entry(Gallery *gallery, const Entry *entry) {
@@ -82,6 +93,8 @@ static void open_entry(Gallery *gallery, const Entry *entry) {
         done = play_new(options, &failure);
     else if (entry->kind == WATCH)
         inputs_browse(options, entry->algorithm);
+    else if (entry->kind == LEARN)
+        lessons_browse(options);
     else if (dialog_pick_file("Open a file", name, sizeof name))
         done = menu_open_file(options, name, &failure);
     if (!done)

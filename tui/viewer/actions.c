@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "tui/inspector/account.h"
+#include "tui/teach/predict.h"
 #include "tui/viewer/state.h"
 #include "tui/views/words.h"
 #include "tui/widgets/dialogs.h"
@@ -34,6 +35,7 @@ typedef enum {
     DETAILS,
     SWITCH_KERNELS,
     COMPARE_KERNELS,
+    PREDICT,
     BACK,
     QUIT,
 } Action;
@@ -58,6 +60,7 @@ static const Binding cell_bindings[] = {
 };
 
 static const Binding other_bindings[] = {
+    {{'P'}, PREDICT, "predict", "Predict what each launch will do, for a score"},
     {{'t'}, SWITCH_KERNELS, "tuned", "Switch between plain and tuned kernels; compare them"},
     {{'T'}, COMPARE_KERNELS, "tuned", NULL},
     {{'['}, PREVIOUS_ROUND, "round", "Previous round, next round"},
@@ -74,7 +77,7 @@ static const Binding other_bindings[] = {
     {{'q'}, QUIT, "quit", "Quit"},
 };
 
-enum { BUILT_IN_ONLY = 4 };
+enum { BUILT_IN_ONLY = 5 };
 
 /* The tables' order is that of the hints, of which a narrow window shows only the first. */
 void viewer_show(Viewer *viewer, bool inspector) {
@@ -229,6 +232,9 @@ static void act(Viewer *viewer, const Scene *scene, Action action, double now) {
         break;
     case COMPARE_KERNELS:
         pair_compare(viewer->pair);
+        break;
+    case PREDICT:
+        predict_run(playback, viewer->session->view, viewer->session->view_state, &viewer->score);
         break;
     case BACK:
         if (playback->state.busy || playback->goal)

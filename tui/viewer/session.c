@@ -16,7 +16,8 @@ static bool read_position(Session *session) {
     const Options *options = &session->options;
     SearchSource source = {session->name,        options->moves, options->size.width,
                            options->size.height, options->game,  options->at};
-    session->search = (SearchJob){.depth = options->depth, .seconds = options->time};
+    session->search =
+        (SearchJob){.depth = options->depth, .seconds = options->time, .threads = options->threads};
     return search_job_position(&source, &session->search.position, session->input.title,
                                sizeof session->input.title, &session->failure);
 }

@@ -1,6 +1,7 @@
 /* The inside of the viewer: what its drawing and its keys share. */
 #pragma once
 
+#include "tui/teach/score.h"
 #include "tui/viewer/hunt.h"
 #include "tui/viewer/pair.h"
 #include "tui/viewer/viewer.h"
@@ -12,6 +13,7 @@ struct Viewer {
     Playback playback;
     Outlook outlook;
     Hunt hunt;
+    Score score; /* of predictions */
     Inspector *inspector;
     const View *view; /* the session's, or the inspector */
     void *view_state;

@@ -81,6 +81,9 @@ typedef struct {
     /* Optional: the name of the buffer whose cell the cursor stands for, or NULL, and that cell's
      * index. With `pin`, the cursor stops following the action. */
     const char *(*cell)(void *view, bool pin, size_t *index);
+    /* Optional: puts the cursor on an item of the scene's frame, and keeps it there. That is a cell
+     * of the matrix, a position, a vertex, an edge of the graph or a row of the search tree. */
+    void (*point)(void *view, const Scene *scene, size_t item);
 } View;
 
 /* The view of `algorithm`, or NULL. The table is in tui/views/views.c. */

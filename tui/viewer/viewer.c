@@ -155,7 +155,7 @@ static bool show(Pair *pair, Failure *failure) {
     return done;
 }
 
-static bool show_until_left(Pair *pair, Failure *failure) {
+bool viewer_show_runs(Pair *pair, Failure *failure) {
     for (const Session *last = NULL; last != pair->shown;) {
         last = pair->shown;
         if (!show(pair, failure))
@@ -178,7 +178,7 @@ static bool check_request(const char *name, const char *trace, Failure *failure)
 
 bool viewer_run(const Options *options, const Algorithm *algorithm, const char *name,
                 Failure *failure) {
-    return viewer_run_with(show_until_left, options, algorithm, name, failure);
+    return viewer_run_with(viewer_show_runs, options, algorithm, name, failure);
 }
 
 bool viewer_run_with(ViewerShow *show_runs, const Options *options, const Algorithm *algorithm,

@@ -161,7 +161,7 @@ static void passes_the_checks_of_every_view(void **state) {
     for (size_t i = 0; i < 2 * sizeof boards / sizeof *boards; i++) {
         const int *board = boards[i / 2];
         SearchJob search = {positions_random(board[0], board[1], board[2], &seed),
-                            board[2] > 9 ? 5 : 0, 0};
+                            .depth = board[2] > 9 ? 5 : 0};
         Job job = {.kernel = i % 2 ? KERNEL_TUNED : KERNEL_PLAIN, .other = &search};
         view_check(&search_view, job, view_survives_meddling);
         view_check(&search_view, job, view_captions_fit);

@@ -240,6 +240,14 @@ static const char *cell(void *state, bool pin, size_t *index) {
     return "dist";
 }
 
+static void point(void *state, const Scene *scene, size_t item) {
+    ApspView *view = state;
+    ApspFrame frame = study(view, scene);
+    view->following = false;
+    view->from = item / frame.n;
+    view->to = item % frame.n;
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("cell", "Choose a pair of vertices"),
     VIEW_ZOOM_KEYS,
@@ -266,4 +274,5 @@ const View apsp_view = {
     act,
     click,
     cell,
+    .point = point,
 };

@@ -190,6 +190,13 @@ static const char *cell(void *state, bool pin, size_t *index) {
     return "color";
 }
 
+static void point(void *state, const Scene *scene, size_t item) {
+    (void)scene;
+    MstView *view = state;
+    view->following = false;
+    view->vertex = item;
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("vertex", "Choose a vertex"),
     VIEW_ZOOM_KEYS,
@@ -215,4 +222,5 @@ const View mst_view = {
     act,
     click,
     cell,
+    .point = point,
 };

@@ -177,6 +177,11 @@ static void click(void *state, const Scene *scene, int x, int y) {
         select_row(view, row);
 }
 
+static void point(void *state, const Scene *scene, size_t item) {
+    study(state, scene);
+    select_row(state, (int)item);
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("move", "Choose a move; go down to its replies, or back"),
     VIEW_PANE_KEY("All that fits, the tree alone, the moves without it"),
@@ -199,4 +204,5 @@ const View search_view = {
     act,
     click,
     NULL,
+    .point = point,
 };

@@ -211,6 +211,13 @@ static const char *cell(void *state, bool pin, size_t *index) {
     return "values";
 }
 
+static void point(void *state, const Scene *scene, size_t item) {
+    (void)scene;
+    SortView *view = state;
+    view->following = false;
+    view->cursor = item;
+}
+
 static const Binding bindings[] = {
     VIEW_CURSOR_KEYS("value", "Choose a value: sideways by columns, up and down one by one"),
     VIEW_ZOOM_KEYS,
@@ -237,4 +244,5 @@ const View sort_view = {
     act,
     click,
     cell,
+    .point = point,
 };

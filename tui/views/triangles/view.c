@@ -245,6 +245,13 @@ static void click(void *state, const Scene *moment, int x, int y) {
     view->following = false;
 }
 
+static void point(void *state, const Scene *scene, size_t item) {
+    (void)scene;
+    TrianglesView *view = state;
+    view->following = false;
+    select_edge(view, item);
+}
+
 static const Binding bindings[] = {
     {{PRESS_UP, 'k'}, VIEW_UP, "edge", "Choose an edge"},
     {{PRESS_DOWN, 'j'}, VIEW_DOWN, "edge", NULL},
@@ -273,4 +280,5 @@ const View triangles_view = {
     act,
     click,
     NULL,
+    .point = point,
 };

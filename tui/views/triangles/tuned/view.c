@@ -309,5 +309,5 @@ const View triangles_tuned_view = {
     describe,
     act,
     click,
-    cell,
+    .cell = cell,
 };

@@ -1,0 +1,78 @@
+/* The command that gives, checks or copies a lesson. */
+#include <poll.h>
+#include <string.h>
+
+#include "tui/cli/commands.h"
+#include "tui/cli/print.h"
+#include "tui/menu/lessons.h"
+#include "tui/teach/script.h"
+#include "tui/teach/tutor.h"
+
+static void print_paragraph(const char *label, const char *marked) {
+    char text[sizeof(Page)] = "";
+    for (; *marked; marked++)
+        if (!strchr(MARK_STRESS MARK_FACT, *marked))
+            SAY(text, "%c", *marked == '\n' ? ' ' : *marked);
+    fputs(label, stdout);
+    print_safe(stdout, text);
+    putchar('\n');
+}
+
+static void print_page(const Page *page) {
+    const Question *question = &page->question;
+    if (page->kind != PAGE_ASK) {
+        print_paragraph(page->kind == PAGE_SAFE ? "Safe in parallel: " : "", page->text);
+        return;
+    }
+    print_paragraph("Predict: ", question->prompt);
+    print_paragraph("  ", question->clue);
+    for (int i = 0; i < question->choice_count; i++)
+        print_paragraph(words("  %d. ", i + 1).text, question->choices[i].text);
+    print_paragraph("  Answer: ", question->answer.text);
+}
+
+static bool check(Script *script, Failure *failure) {
+    Session *session = session_start(&script->options, script->algorithm, script->input, failure);
+    while (session && session->stage != SESSION_READY)
+        poll(&(struct pollfd){session->descriptor, POLLIN, 0}, 1, -1);
+    bool sound = session && script_rehearse(script, session, failure);
+    if (sound) {
+        print_paragraph("", script->lesson.title.text);
+        if (*script->lesson.summary.text)
+            print_paragraph("", script->lesson.summary.text);
+        for (const Page *page = script->pages; page->kind != PAGE_END; page++) {
+            if (page == script->pages || page->stop != page[-1].stop)
+                print_paragraph(words("\n%d. Launch %d: ", page->stop + 1, (int)page->launch).text,
+                                page->heading);
+            print_page(page);
+        }
+        print_remark("%s agrees with its run on the %s", script->name,
+                     timeline_poll(session->timeline).frame->info->device);
+    }
+    session_close(session);
+    return sound;
+}
+
+bool command_lesson(const Options *options, Failure *failure) {
+    const char *name = options->arguments[0];
+    bool batch = options->check || options->output;
+    if (!name && batch)
+        return fail(failure, STATUS_INPUT, "name a lesson or a file: warpwalk lesson sort %s",
+                    options->check ? "--check" : "-o my.lesson");
+    if (!name) {
+        if (!terminal_open((TerminalOptions){options->ascii, options->no_mouse}, failure))
+            return false;
+        lessons_browse(options);
+        terminal_close();
+        return true;
+    }
+    if (!batch)
+        return tutor_give(options, name, failure);
+    Script script;
+    bool done = script_open(&script, name, options, failure) &&
+                (!options->check || check(&script, failure)) &&
+                (!options->output ||
+                 files_write(options->output, script.source.data, script.source.size, failure));
+    script_close(&script);
+    return done;
+}
