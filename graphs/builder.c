@@ -20,8 +20,43 @@ bool builder_reserve(Builder *builder, size_t edges) {
     return builder_has_room(builder, (double)edges * EDGE_BYTES);
 }
 
+static bool is_utf8(Slice text) {
+    for (const char *at = text.start; at < text.end;) {
+        int length = __builtin_clz(~((unsigned)(unsigned char)*at++ << 24)); /* its leading ones */
+        if (length == 1 || length > 4)
+            return false;
+        while (--length > 0)
+            if (at == text.end || (*at++ & 0xc0) != 0x80)
+                return false;
+    }
+    return true;
+}
+
+void builder_check_encoding(Builder *builder, Slice name) {
+    if (builder->encoding_noted || is_utf8(name))
+        return;
+    builder->encoding_noted = true;
+    report_note(builder->report, "the name '%.*s' is not UTF-8; save the file as UTF-8 to show it",
+                SLICE_QUOTE(name));
+}
+
+/* A no-break space, as in text from a web page, looks like a blank and counts as one. */
+static Slice with_plain_blanks(Slice name, char room[GRAPH_MAX_NAME]) {
+    if (!slice_has(name, '\xc2'))
+        return name;
+    char *out = room;
+    for (const char *at = name.start; at < name.end; at++) {
+        bool blank = slice_starts((Slice){at, name.end}, "\u00a0");
+        *out++ = (char)(blank ? ' ' : *at);
+        at += blank;
+    }
+    Slice plain = slice_trim((Slice){room, out});
+    return slice_length(plain) ? plain : name;
+}
+
 /* Ids are names, so a slip makes a new vertex. These are the likely ones. */
 static void inspect_new_name(Builder *builder, Slice name, size_t line) {
+    builder_check_encoding(builder, name);
     if (!slice_whole(name, &(uint64_t){0}) && !builder->words++) {
         snprintf(builder->first_word, sizeof builder->first_word, "%.*s", SLICE_QUOTE(name));
         builder->first_word_line = line;
@@ -40,6 +75,8 @@ bool builder_vertex(Builder *builder, Slice name, size_t line, uint32_t *vertex)
         return report_error(builder->report, line,
                             "the name '%.*s...' is longer than the limit of %d bytes",
                             SLICE_QUOTE(name), GRAPH_MAX_NAME);
+    char room[GRAPH_MAX_NAME];
+    name = with_plain_blanks(name, room);
     if (!names_intern(&builder->names, &builder->graph, name, vertex))
         return report_no_memory(builder->report);
     if (*vertex == known)

@@ -17,7 +17,7 @@ typedef struct {
     bool inexact;       /* whether a weight had more digits than a Decimal holds */
     size_t room;
     NameIndex names;
-    bool alike_noted;
+    bool alike_noted, encoding_noted;
     uint32_t words; /* names that are not whole numbers */
     char first_word[41];
     size_t first_word_line;
@@ -36,6 +36,9 @@ bool builder_edge(Builder *builder, uint32_t from, uint32_t to, Decimal weight);
 /* For a file that may mix arcs and edges, after builder_direction: its first arc makes the graph
  * directed. A flag for the direction takes them all as they are listed. */
 bool builder_link(Builder *builder, uint32_t from, uint32_t to, Decimal weight, bool one_way);
+
+/* Notes the first name that is not UTF-8. builder_vertex does it too. */
+void builder_check_encoding(Builder *builder, Slice name);
 
 /* Makes every edge so far weigh 1. */
 void builder_drop_weights(Builder *builder);

@@ -143,7 +143,8 @@ static const Format *guess_format(const Parser *parser, const char *file_name) {
     for (format = formats; format < formats + FORMAT_COUNT; format++)
         if (slice_is(extension_of(file_name), format->extensions))
             return format;
-    if (adjacency_matrix_recognise(parser))
+    if (!parser->options->ends[0] && !parser_picks_weight(parser->options) &&
+        adjacency_matrix_recognise(parser))
         return format_named("matrix");
     return table_is_wanted(parser) ? format_named("csv") : formats;
 }
@@ -157,23 +158,26 @@ static bool refuse_format(Parser *parser) {
                         parser->options->format, known);
 }
 
-/* Only a piece that is too long can hold a line that is. */
-static bool check_lines(Parser *parser) {
-    size_t before = 0;
-    for (size_t i = 0; i < parser->pieces.count; before += parser->pieces.pieces[i++].lines) {
-        Scanner scanner = {parser->pieces.pieces[i].text, .line = before};
-        while (slice_length(scanner.rest) > READ_MAX_LINE) {
-            const char *feed = memrchr(scanner.rest.start, '\n', READ_MAX_LINE + 1);
-            const char *end = feed ? feed : memrchr(scanner.rest.start, '\r', READ_MAX_LINE + 1);
-            if (!end)
-                return report_error(parser->report, scanner.line + 1,
-                                    "the line is longer than the limit of %d MiB",
-                                    READ_MAX_LINE >> 20);
-            for (Slice line; scanner.rest.start <= end;)
-                scan_line(&scanner, &line);
+/* Only a piece that is too long can hold a line that is. NULL if there is none. */
+static const char *find_long_line(const Pieces *pieces) {
+    for (size_t i = 0; i < pieces->count; i++)
+        for (Slice rest = pieces->pieces[i].text; slice_length(rest) > READ_MAX_LINE;) {
+            const char *end = memrchr(rest.start, '\n', READ_MAX_LINE + 1);
+            if (!end && !(end = memrchr(rest.start, '\r', READ_MAX_LINE + 1)))
+                return rest.start;
+            rest.start = end + 1;
         }
-    }
-    return true;
+    return NULL;
+}
+
+static bool check_lines(Parser *parser) {
+    Scanner above = {.rest = {parser->scanner.rest.start, find_long_line(&parser->pieces)}};
+    if (!above.rest.end)
+        return true;
+    while (above.rest.start < above.rest.end)
+        scan_line(&above, &(Slice){0});
+    return report_error(parser->report, above.line + 1,
+                        "the line is longer than the limit of %d MiB", READ_MAX_LINE >> 20);
 }
 
 static bool check_choices(Parser *parser, const Format *format) {
@@ -207,7 +211,7 @@ bool graph_read(const char *text, size_t size, const char *file_name, const Grap
                 Graph *graph, ReadReport *report) {
     const ReadHost *host = options->host;
     GraphOptions own = *options;
-    own.weights_unused |= own.weight && !strcasecmp(own.weight, "none");
+    own.weights_unused |= own.weight && !parser_picks_weight(options);
     Parser parser = {
         .builder = {.options = &own, .report = report}, .options = &own, .report = report};
     bool done =

@@ -17,7 +17,7 @@ typedef struct {
     const char *format; /* a name from graph_format_name */
     Direction direction;
     Duplicates duplicates;
-    CountHeader header;     /* whether an edge list starts with the counts `n m` */
+    CountHeader header;     /* whether an edge list starts with `n m`, or a matrix with labels */
     const char *ends[2];    /* a table's columns for them, by name or by number from 1 */
     const char *weight;     /* its column or attribute, or "none" */
     bool direction_matters; /* for shortest paths: do not assume that a graph with a negative

@@ -10,9 +10,11 @@ enum { SAMPLE_ROWS = 8, SURELY_SQUARE = 4, SURELY_WIDE = 64 };
 typedef struct {
     Scanner top; /* at the labels, or else at the first row */
     char delimiter;
-    bool labels;     /* above the columns */
-    bool corner;     /* a cell comes before those */
-    bool row_labels; /* before the rows */
+    bool labels;                 /* above the columns */
+    bool corner;                 /* a cell comes before those */
+    bool row_labels;             /* before the rows */
+    bool doubtful;               /* the labels could be weights */
+    bool blank_diagonal, hollow; /* without labels on the rows; a hollow one may have zeros too */
     size_t size;
 } Layout;
 
@@ -20,11 +22,12 @@ static bool is_no_edge(Slice cell) {
     return !slice_length(cell) || slice_is(cell, "inf +inf infinity - \u221e \u2013 \u2014");
 }
 
-static bool holds_weights(const Records *row, size_t first) {
+/* The cells from `first` on that a matrix cannot hold. */
+static size_t count_slips(const Records *row, size_t first) {
+    size_t slips = 0;
     for (size_t column = first; column < row->count; column++)
-        if (!records_is_number(row, column) && !is_no_edge(records_cell(row, column)))
-            return false;
-    return true;
+        slips += !records_is_number(row, column) && !is_no_edge(records_cell(row, column));
+    return slips;
 }
 
 static bool has_label(const Records *top, size_t first, Slice label) {
@@ -44,7 +47,7 @@ static bool fits_labelled(const Records *top, Layout *layout) {
     layout->size = top->count - layout->corner;
     if (blank) {
         fits = fits && (has_label(top, 1, records_cell(&row, 0)) ||
-                        (row.count == top->count && row.count > 2 && holds_weights(&row, 1) &&
+                        (row.count == top->count && row.count > 2 && !count_slips(&row, 1) &&
                          !records_is_number(&row, 0)));
     } else {
         size_t rows = 0;
@@ -52,7 +55,7 @@ static bool fits_labelled(const Records *top, Layout *layout) {
                (layout->corner ? !records_is_number(top, 0) : row.count == top->count + 1);
         for (bool more = fits; more && fits && rows < SAMPLE_ROWS; more = records_next(&row))
             fits = slice_equal(records_cell(top, layout->corner + rows++), records_cell(&row, 0)) &&
-                   holds_weights(&row, 1) && row.count <= layout->size + 1;
+                   !count_slips(&row, 1) && row.count <= layout->size + 1;
         fits = fits && (rows == layout->size || rows == SAMPLE_ROWS);
         /* Otherwise "2 2" over rows from 2 would do. */
         fits = fits &&
@@ -62,28 +65,66 @@ static bool fits_labelled(const Records *top, Layout *layout) {
     return fits;
 }
 
-/* Whether rows of weights alone make a square. A small one needs labels and an empty diagonal. */
-static bool fits_square(const Records *top, bool forced, Layout *layout) {
-    bool labels = !holds_weights(top, 0), hollow = true, fits = true;
-    *layout = (Layout){layout->top, top->delimiter, labels, .size = top->count};
+/* Counts the rows, up to one more than a square would have, and finds the widest. One slip does not
+ * hide what the table is, and is then refused by its line. */
+static size_t survey_square(const Records *top, bool forced, Layout *layout) {
     Records row;
-    size_t rows = 0, widest = top->count;
-    bool more = records_peek(&row, labels ? top->scanner : layout->top, top->delimiter);
-    for (; more && fits && rows <= widest && rows < SURELY_WIDE; more = records_next(&row)) {
-        Decimal diagonal = {0};
-        decimal_parse(records_cell(&row, rows++), &diagonal);
-        hollow &= !diagonal.digits;
-        fits = (forced || holds_weights(&row, 0)) && (row.delimiter != ' ' || row.count == widest);
-        widest = row.count > widest ? row.count : widest;
-        if (widest >= SURELY_WIDE && rows == SAMPLE_ROWS)
+    size_t rows = 0, slips = 0;
+    bool more = records_peek(&row, layout->labels ? top->scanner : layout->top, top->delimiter);
+    for (; more && (rows <= layout->size || rows <= top->taken) && rows < SURELY_WIDE;
+         more = records_next(&row)) {
+        Decimal diagonal;
+        Slice cell = records_cell(&row, rows++);
+        layout->blank_diagonal &= !slice_length(cell);
+        layout->hollow &= !decimal_parse(cell, &diagonal) || !diagonal.digits;
+        slips += count_slips(&row, 0);
+        if ((slips > 1 && !forced) || (row.delimiter == ' ' && row.count != top->count)) {
+            rows = 0;
+            break;
+        }
+        layout->size = row.count > layout->size ? row.count : layout->size;
+        if (layout->size >= SURELY_WIDE && rows == SAMPLE_ROWS)
             break;
     }
     records_close(&row);
-    layout->size = widest;
-    if (!fits || !rows || (labels && (widest != top->count || records_count_numbers(top))))
+    return rows;
+}
+
+/* Whether rows of weights alone make a square. A small one needs labels and a hollow diagonal. */
+static bool fits_square(const Records *top, bool forced, Layout *layout) {
+    bool labels = count_slips(top, 0) && !records_count_numbers(top);
+    *layout = (Layout){layout->top,    top->delimiter,    labels, .blank_diagonal = true,
+                       .hollow = true, .size = top->count};
+    size_t rows = survey_square(top, forced, layout);
+    if (layout->hollow && rows > layout->size &&
+        rows <= top->taken) /* the last columns are blank */
+        layout->size = rows;
+    if (!rows || (labels && layout->size != top->count))
         return false;
-    return (rows == widest || widest >= SURELY_WIDE) &&
-           (forced || widest >= SURELY_SQUARE || (labels && hollow && widest == 3));
+    return (rows == layout->size || layout->size >= SURELY_WIDE) &&
+           (forced || layout->size >= SURELY_SQUARE ||
+            (labels && layout->hollow && layout->size == 3));
+}
+
+static bool counts_up(const Records *top) {
+    uint64_t first, number;
+    bool counts = slice_whole(records_cell(top, 1), &first) && first <= 1;
+    for (size_t column = 2; counts && column < top->count; column++)
+        counts = slice_whole(records_cell(top, column), &number) && number == first + column - 1;
+    return counts;
+}
+
+/* The first row and column of a symmetric matrix with a blank diagonal look just like labels. */
+static bool fits_any(const Records *top, CountHeader header, bool forced, Layout *layout) {
+    Layout square = *layout;
+    bool is_square = fits_square(top, forced, &square);
+    if (header == HEADER_NO || !fits_labelled(top, layout)) {
+        *layout = square;
+        return is_square;
+    }
+    layout->doubtful = header == HEADER_AUTO && is_square && square.blank_diagonal &&
+                       !square.labels && !counts_up(top);
+    return true;
 }
 
 /* Titles are passed over, but no row that starts with a number. */
@@ -97,7 +138,7 @@ static bool find_layout(const Parser *parser, bool forced, Layout *layout) {
         Slice untrimmed = {at.rest.start, line.end};
         *layout = (Layout){.top = at, .delimiter = records_delimiter(untrimmed)};
         if (records_peek(&top, at, layout->delimiter)) {
-            found = fits_labelled(&top, layout) || fits_square(&top, forced, layout);
+            found = fits_any(&top, parser->options->header, forced, layout);
             title = !records_count_numbers(&top) ||
                     (!records_is_number(&top, 0) && top.count != 3) ||
                     (top.count == 1 && !i); /* which may be the size */
@@ -129,7 +170,9 @@ static bool read_labels(Parser *parser, const Layout *layout, Records *top) {
         if (!builder_vertex(&parser->builder, label, top->line, &vertex))
             return false;
         if (vertex != column)
-            return parser_error(parser, "two columns are labelled '%.*s'", SLICE_QUOTE(label));
+            return parser_error(
+                parser, "two columns are labelled '%.*s'; if it has no labels, pass --header no",
+                SLICE_QUOTE(label));
     }
     return true;
 }
@@ -220,6 +263,10 @@ bool adjacency_matrix_read(Parser *parser) {
         return report_error(parser->report, 0,
                             "it is no adjacency matrix, which has as many rows as columns, and "
                             "the same labels on both or none");
+    if (layout.doubtful)
+        return report_error(parser->report, layout.top.line + 1,
+                            "the first row and column of this matrix could be labels or weights; "
+                            "pass --header yes or --header no");
     if (layout.size < SURELY_SQUARE && !layout.row_labels && !parser->options->format)
         return report_error(parser->report, layout.top.line + 1,
                             "this square table could be %zu edges or an adjacency matrix; pass "

@@ -35,6 +35,8 @@ static bool refuse(Parser *parser) {
     if (strstr(complaint, "badly delimited"))
         return parser_error(parser, "the word that starts '%.*s' needs quotes in DOT",
                             SLICE_QUOTE(word));
+    if (strstr(complaint, "memory exhausted"))
+        return parser_error(parser, "this chain of edges is too long for Graphviz; break it up");
     if (slice_is(word, "-> --"))
         return parser_error(parser,
                             "syntax error near '%.*s'; a digraph joins nodes with ->, and "
@@ -54,6 +56,8 @@ static char *attribute(void *object, const char *name) {
 /* "\N" stands for the id, and "\n", "\l" and "\r" break the line. HTML and records name nothing. */
 static Slice label_of(Agnode_t *node, char *room, size_t size) {
     char *label = attribute(node, "label"), *out = room;
+    if (!*label || !strcmp(label, "\\N"))
+        label = attribute(node, "name"); /* as igraph writes it */
     if (!*label || aghtmlstr(label) || strstr(attribute(node, "shape"), "record"))
         return slice_of("");
     for (; *label && out < room + size; label++) {
@@ -133,6 +137,16 @@ static bool read_graph(Roster *roster, Agraph_t *graph, Agedge_t **edges) {
     return roster_finish(roster) && parser_check_weights(parser, other);
 }
 
+/* After some errors cgraph keeps the rest of the text, and would read that next. */
+static void drain(void) {
+    for (int tries = 0; *complaint && tries < 2; tries++) {
+        *complaint = '\0';
+        Agraph_t *rest = agmemread("");
+        if (rest)
+            agclose(rest);
+    }
+}
+
 static bool read_text(Parser *parser, const char *text) {
     *complaint = '\0';
     agseterrf(hear);
@@ -148,6 +162,7 @@ static bool read_text(Parser *parser, const char *text) {
     }
     if (graph)
         agclose(graph);
+    drain();
     return done;
 }
 

@@ -280,7 +280,8 @@ static bool feed(Document *document) {
         at += size;
         XML_Index parsed = XML_GetCurrentByteIndex(document->xml);
         if (at < text.end && parsed >= 0 && at - text.start - parsed > READ_MAX_LINE)
-            return parser_error(document->parser, "a tag is longer than the limit of %d MiB",
+            return goes_on(document) &&
+                   parser_error(document->parser, "a tag is longer than the limit of %d MiB",
                                 READ_MAX_LINE >> 20);
         if (host)
             host->reached(host->context, at);

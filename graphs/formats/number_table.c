@@ -101,16 +101,24 @@ static bool choose_column(const char *wanted, Table *table, ReadReport *report) 
 
 static bool check_row(Parser *parser, const Table *table, const Records *row, Slice cell) {
     parser->scanner.line = row->line;
-    if (table->heading && row->count > table->width)
-        return parser_error(parser,
-                            "'%.*s' has %zu fields, and the table %zu; put quotes around "
-                            "a field that holds a separator",
-                            SLICE_QUOTE(row->text), row->count, table->width);
+    if (table->heading && !records_check_width(row, table->width))
+        return false;
     if (!slice_length(cell))
         return true;
     parser_note_mark(parser, cell);
     return number_list_takes(cell) ||
-           parser_error(parser, "'%.*s' is not a number", SLICE_QUOTE(cell));
+           parser_error(parser, "'%.*s' is not a number; write it as in -1200.5",
+                        SLICE_QUOTE(cell));
+}
+
+/* Whether it is the last row, and a spreadsheet's sum of those above. */
+static bool is_total(const Records *row) {
+    if (!slice_is(records_cell(row, 0), "total total: sum"))
+        return false;
+    Records next;
+    bool last = !records_peek(&next, row->scanner, row->delimiter);
+    records_close(&next);
+    return last;
 }
 
 /* Writes each value on the line that it has in the table, with a decimal point. */
@@ -121,6 +129,11 @@ static bool copy_column(const Table *table, FILE *list, ReadReport *report) {
     bool done = true;
     records_open(&row, table->rows, table->delimiter, report);
     while (done && records_next(&row)) {
+        if (is_total(&row)) {
+            report_note(report, "line %zu, '%.*s', is left out as a total", row.line,
+                        SLICE_QUOTE(row.text));
+            continue;
+        }
         Slice cell = records_cell(&row, table->column);
         done = check_row(&parser, table, &row, cell);
         if (!slice_length(cell) && !empty++)

@@ -78,6 +78,10 @@ bool parser_check_count(Parser *parser, size_t line, const char *what, uint64_t 
                         what, found);
 }
 
+bool parser_picks_weight(const GraphOptions *options) {
+    return options->weight && strcasecmp(options->weight, "none") != 0;
+}
+
 bool parser_names_weight(const Parser *parser, Slice name) {
     const char *wanted = parser->options->weight ? parser->options->weight : "weight";
     return slice_length(name) == strlen(wanted) && slice_starts(name, wanted);

@@ -50,6 +50,8 @@ bool parser_weight(Parser *parser, Slice word, Decimal *weight);
 bool parser_check_count(Parser *parser, size_t line, const char *what, uint64_t declared,
                         uint64_t found);
 
+/* Whether --weight names something, rather than none. */
+bool parser_picks_weight(const GraphOptions *options);
 /* Whether an attribute or a column of this name holds the weights: that of --weight, or `weight`.
  */
 bool parser_names_weight(const Parser *parser, Slice name);

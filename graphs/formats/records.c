@@ -8,10 +8,12 @@
 #include "graphs/decimal.h"
 #include "graphs/read.h"
 
+enum { STEP = 1 << 16 }; /* of a long line, so that a fault early in it ends the work */
+
 char records_delimiter(Slice line) {
     size_t tabs = 0, semicolons = 0, commas = 0, marks = 0, blanks = 0;
     bool quoted = false;
-    for (const char *at = line.start; at < line.end; at++) {
+    for (const char *at = line.start; at < line.end && at - line.start < STEP; at++) {
         if ((quoted ^= *at == '"'))
             continue;
         bool in_number = at > line.start && scan_is_digit(at[-1]) && scan_is_digit(at[1]);
@@ -31,7 +33,7 @@ void records_open(Records *records, Scanner scanner, char delimiter, ReadReport 
     *records = (Records){.scanner = scanner, .delimiter = delimiter, .report = report};
     csv_init(&records->csv, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&records->csv, (unsigned char)delimiter);
-    csv_set_blk_size(&records->csv, 1 << 16);
+    csv_set_blk_size(&records->csv, STEP);
 }
 
 bool records_peek(Records *records, Scanner scanner, char delimiter) {
@@ -109,6 +111,7 @@ static void parse_csv(Records *records, const char *start) {
     records->complete = false;
     for (const char *at = start; !records->complete && !records->failed;) {
         size_t size = (size_t)(records->scanner.rest.start - at);
+        size = size < STEP ? size : STEP;
         if (csv_parse(&records->csv, at, size, take_field, end_record, records) < size) {
             if (csv_error(&records->csv) == CSV_ENOMEM)
                 lack_memory(records);
@@ -120,6 +123,8 @@ static void parse_csv(Records *records, const char *start) {
         at += size;
         if (records->complete || records->failed)
             return;
+        if (at < records->scanner.rest.start)
+            continue;
         if (at - start > READ_MAX_LINE ||
             (!scan_line(&records->scanner, &(Slice){0}) &&
              csv_fini(&records->csv, take_field, end_record, records)))
@@ -156,6 +161,14 @@ Slice records_cell(const Records *records, size_t column) {
         return slice_of("");
     return (Slice){records->cells + (column ? records->ends[column - 1] : 0),
                    records->cells + records->ends[column]};
+}
+
+bool records_check_width(const Records *records, size_t width) {
+    return records->count <= width ||
+           report_error(records->report, records->line,
+                        "'%.*s' has %zu fields, and the table %zu; put quotes around a field that "
+                        "holds a separator",
+                        SLICE_QUOTE(records->text), records->count, width);
 }
 
 bool records_is_number(const Records *records, size_t column) {

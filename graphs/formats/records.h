@@ -12,6 +12,7 @@ typedef struct {
     Scanner scanner; /* after the record */
     char delimiter;  /* a space stands for any run of blanks */
     size_t count;    /* of its cells, but for empty ones at the end */
+    size_t taken;    /* with those */
     size_t line;     /* on which it starts */
     Slice text;      /* that line */
     bool failed;     /* the report says why */
@@ -20,7 +21,7 @@ typedef struct {
     struct csv_parser csv;
     char *cells;
     uint32_t *ends;
-    size_t taken, cells_room, ends_room;
+    size_t cells_room, ends_room;
     bool complete;
 } Records;
 
@@ -37,6 +38,9 @@ void records_close(Records *records);
 bool records_next(Records *records);
 /* Trimmed, and empty past the last. It lasts until the next record. */
 Slice records_cell(const Records *records, size_t column);
+
+/* Refuses a record with more cells than its table has columns. */
+bool records_check_width(const Records *records, size_t width);
 
 /* Whether it is a decimal number. */
 bool records_is_number(const Records *records, size_t column);

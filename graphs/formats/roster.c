@@ -72,6 +72,7 @@ bool roster_label(Roster *roster, uint32_t vertex, Slice label) {
         return false;
     if (!names_intern(&roster->index, &roster->labels, label, &entry->label))
         return report_no_memory(roster->parser->report);
+    builder_check_encoding(&roster->parser->builder, label);
     entry->label++;
     return true;
 }

@@ -24,10 +24,6 @@ static int find_named(const Records *heading, const char *names) {
     return NO_COLUMN;
 }
 
-static bool picks_weight(const GraphOptions *options) {
-    return options->weight && strcasecmp(options->weight, "none") != 0;
-}
-
 /* Whether the record names the ends and `below` has them, which it would not if blanks or runs of
  * tabs lined the columns up. */
 static bool names_ends(const Records *record, const Records *below) {
@@ -43,7 +39,7 @@ static bool names_ends(const Records *record, const Records *below) {
 
 static bool names_picked(const GraphOptions *options, const Records *record, const Records *below) {
     const char *picked[] = {options->ends[0], options->ends[1],
-                            picks_weight(options) ? options->weight : NULL};
+                            parser_picks_weight(options) ? options->weight : NULL};
     if (records_count_numbers(record) || record->count < 2)
         return false;
     for (size_t i = 0; i < sizeof picked / sizeof *picked; i++)
@@ -103,7 +99,7 @@ static bool find_first_row(const Parser *parser, Table *table) {
 bool table_is_wanted(const Parser *parser) {
     const GraphOptions *options = parser->options;
     Table table;
-    return options->ends[0] || picks_weight(options) ||
+    return options->ends[0] || parser_picks_weight(options) ||
            (options->weight &&
             (find_heading(parser, false, &table) || find_first_row(parser, &table)) &&
             table.width > ROW_FIELDS);
@@ -195,7 +191,7 @@ static bool choose_columns(Parser *parser, Table *table) {
     table->ends[0] = table->ends[1] = table->weight = table->type = NO_COLUMN;
     bool done = records_next(&first) ||
                 (!first.failed && report_error(parser->report, 0, "it holds no edges"));
-    if (done && picks_weight(options))
+    if (done && parser_picks_weight(options))
         done = (table->weight = records_pick(&first, table->heading, "--weight", options->weight,
                                              parser->report)) >= 0;
     if (done && (done = choose_ends(parser, &first, table)))
@@ -220,11 +216,8 @@ static bool read_type(Parser *parser, Slice type, bool *one_way) {
 static bool read_row(Parser *parser, const Table *table, const Records *row, BulkTally *tally) {
     Builder *builder = &parser->builder;
     parser->scanner.line = row->line;
-    if (row->count > table->width)
-        return parser_error(parser,
-                            "'%.*s' has %zu fields, and the table %zu; put quotes around "
-                            "a field that holds a separator",
-                            SLICE_QUOTE(row->text), row->count, table->width);
+    if (!records_check_width(row, table->width))
+        return false;
     uint32_t ends[2];
     for (int end = 0; end < 2; end++) {
         Slice name = records_cell(row, table->ends[end]);

@@ -7,10 +7,10 @@
 #include "tests/support/reading.h"
 #include "tests/support/seeded.h"
 
-static void check_list(NumberType type, const Reading *reading) {
+static void check_file(NumberOptions options, size_t size, const Reading *reading) {
     Numbers numbers;
     ReadReport report = {0};
-    bool done = numbers_read(reading->text, strlen(reading->text), type, NULL, &numbers, &report);
+    bool done = numbers_read_file(reading->text, size, &options, &numbers, &report);
     char text[200];
     int used = snprintf(text, sizeof text, "%s:", number_type_name(numbers.type));
     for (size_t i = 0; done && i < numbers.count; i++)
@@ -20,7 +20,14 @@ static void check_list(NumberType type, const Reading *reading) {
     numbers_free(&numbers);
 }
 
-#define TYPED(type, ...) check_list(NUMBER_##type, &(Reading)READS(__VA_ARGS__))
+static void check_list(NumberOptions options, const Reading *reading) {
+    check_file(options, strlen(reading->text), reading);
+}
+
+#define COLUMN(name, ...)                                                                          \
+    check_list((NumberOptions){.column = (name)}, &(Reading)READS(__VA_ARGS__))
+#define TYPED(kind, ...)                                                                           \
+    check_list((NumberOptions){.type = NUMBER_##kind}, &(Reading)READS(__VA_ARGS__))
 #define LIST(...) TYPED(AUTO, __VA_ARGS__)
 
 static void takes_any_separator(void **state) {
@@ -159,9 +166,63 @@ static void a_long_list_is_rounded_as_the_c_library_does(void **state) {
     free(text);
 }
 
+static void takes_a_column_of_a_table(void **state) {
+    (void)state;
+    static const char scores[] = "name,Score,age\n\"Bo, jr\",3.5,30\nAnn,,20\nCy,-2,10\n";
+    COLUMN("score", scores, "f32: 3.5 -2", "1 empty cell is left out, as on line 3");
+    COLUMN("3", scores, "i32: 30 20 10");
+    COLUMN("name", scores, "line 2: 'Bo, jr' is not a number");
+    COLUMN("4", scores, "line 1: 'name', 'Score', 'age'");
+    COLUMN("height", scores, "line 1: no column 'height'");
+    LIST(scores, "line 1: both 'Score' and 'age' hold numbers");
+    LIST("Marks\r,name,score\r0,Ann,7\r1,Bo,9\rTotal,,16", "i32: 7 9", "line 5, 'Total,,16'");
+    COLUMN("all", "a,b\n1, 2\n3, 4\n", "i32: 1 2 3 4");
+    COLUMN("2", "Ann\t1,5\nBo\t2\n", "f32: 1.5 2");
+    COLUMN("2020", "town;2019;2020\nUlm;1;2,5\n", "f32: 2.5");
+    COLUMN("unit price", "unit price\n3,5\n4\n", "f32: 3.5 4");
+    COLUMN("b", "a,b\nx,\"1,234\"\n", "line 2: decimal or a thousands mark");
+    COLUMN("b", "a,b\nx,1\ny,3,5\n", "line 3: has 3 fields");
+    check_list((NumberOptions){NUMBER_I32, .column = "b"},
+               &(Reading)READS("a,b\n\"x\ny\",1\nz,2.5\n", "line 4: does not fit"));
+}
+
+static void check_array(NumberOptions options, const char *header, const char *data, size_t size,
+                        const char *expected) {
+    char file[200] = "\x93NUMPY\1";
+    size_t length = (size_t)sprintf(file + 10, "%s\n", header);
+    file[8] = (char)length;
+    memcpy(file + 10 + length, data, size);
+    check_file(options, 10 + length + size, &(Reading)READS(file, expected));
+}
+
+#define ARRAY(dtype, order, shape, data, expected, ...)                                            \
+    check_array((NumberOptions){.host = NULL, __VA_ARGS__},                                        \
+                "{'descr': " dtype ", 'fortran_order': " order ", 'shape': " shape ", }", data,    \
+                sizeof(data) - 1, expected)
+
+static void takes_numpy_arrays(void **state) {
+    (void)state;
+    ARRAY("'|i1'", "False", "(2, 3)", "\1\2\3\4\5\377", "i32: 1 2 3 4 5 -1");
+    ARRAY("'|u1'", "True", "(2, 3)", "\1\2\3\4\5\377", "i32: 1 3 5 2 4 255");
+    ARRAY("'|u1'", "True", "(2, 3)", "\1\2\3\4\5\6", "f64: 3 4", .column = "2", .type = NUMBER_F64);
+    ARRAY("'>u4'", "False", "()", "\377\0\0\1", "i64: 4278190081");
+    ARRAY("'<f2'", "False", "(3,)", "\0\276\0\200\0\174", "f32: -1.5 -0 inf");
+    ARRAY("'<f8'", "False", "(1,)", "\0\0\0\0\0\0\4\100", "f64: 2.5");
+    ARRAY("'<f4'", "False", "(0, 5)", "", "f32:");
+    ARRAY("'<f4'", "False", "(1,)", "\0\0\40\100", "line 0: 2.5, at index 0", .type = NUMBER_I64);
+    ARRAY("'<u8'", "False", "(1,)", "\0\0\0\0\0\0\0\200", "line 0: does not fit the type i64");
+    ARRAY("'<i4'", "False", "(1000000000,)", "1234",
+          "line 0: 4000000000 bytes of numbers, but it holds 4");
+    ARRAY("'<i4'", "False", "(4294967296, 4294967296)", "", "line 0: more than the limit");
+    ARRAY("'<c8'", "False", "(0,)", "", "line 0: '<c8' is not supported");
+    ARRAY("[('a', '<i4')]", "False", "(0,)", "", "line 0: records");
+    check_file((NumberOptions){0}, 9, &(Reading)READS("\x93NUMPY\1\0\100", "line 0: cut short"));
+}
+
 SUITE("graphs/numbers", cmocka_unit_test(a_long_list_is_rounded_as_the_c_library_does),
       cmocka_unit_test(everyday_values_are_written_as_the_c_library_would),
-      cmocka_unit_test(takes_any_separator),
+      cmocka_unit_test(takes_any_separator), cmocka_unit_test(takes_a_column_of_a_table),
+      cmocka_unit_test(takes_numpy_arrays),
       cmocka_unit_test(picks_the_first_type_that_keeps_every_value),
       cmocka_unit_test(keeps_to_a_given_type), cmocka_unit_test(drops_no_value_in_silence),
       cmocka_unit_test(asks_about_commas_that_could_mean_two_things),

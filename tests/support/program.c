@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -30,6 +31,10 @@ static char *take_text(FILE *stream) {
 }
 
 const Outcome *program_run(const char *input, const char *const *arguments) {
+    return program_run_within(0, input, arguments);
+}
+
+const Outcome *program_run_within(size_t bytes, const char *input, const char *const *arguments) {
     const char *words[MAX_WORDS] = {suite_program()};
     for (int i = 0; arguments[i]; i++) {
         assert_true(i + 2 < MAX_WORDS);
@@ -44,6 +49,11 @@ const Outcome *program_run(const char *input, const char *const *arguments) {
     if (!child) {
         for (int i = 0; i < 3; i++)
             dup2(fileno(streams[i]), i);
+#ifdef __SANITIZE_ADDRESS__
+        bytes = 0;
+#endif
+        if (bytes)
+            setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes});
         alarm(PATIENCE_SECONDS);
         execv(words[0], (char **)words);
         _exit(127);

@@ -18,6 +18,11 @@ typedef struct {
 #define RUN_WITH(input, ...) program_run(input, (const char *[]){__VA_ARGS__, NULL})
 const Outcome *program_run(const char *input, const char *const *arguments);
 
+/* The same with the address space capped, as by `ulimit -v`. A sanitizer needs more, so under one
+ * there is no cap. */
+#define RUN_WITHIN(bytes, ...) program_run_within(bytes, "", (const char *[]){__VA_ARGS__, NULL})
+const Outcome *program_run_within(size_t bytes, const char *input, const char *const *arguments);
+
 /* Line `index` (from 0) of the latest run's standard output, parsed. It lasts until the next call.
  */
 json_t *program_json(int index);

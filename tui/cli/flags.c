@@ -239,7 +239,7 @@ const Flag flags[FLAG_COUNT] = {
     [FLAG_DUPLICATES] =
         ROW("--duplicates", "lightest|last", "which repeated edge counts (default: lightest)",
             parse_choice, input.graph.duplicates),
-    [FLAG_HEADER] = ROW("--header", "auto|yes|no", "whether an edge list starts with its counts",
+    [FLAG_HEADER] = ROW("--header", "auto|yes|no", "whether counts or labels head the graph",
                         parse_choice, input.graph.header),
     [FLAG_ENDS] = ROW("--ends", "FROM TO", "a table's columns for the ends, by name or number",
                       parse_words, input.graph.ends),
