@@ -2,6 +2,7 @@
 #include "engine/run.h"
 
 #include <omp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,6 +67,15 @@ static bool gpu_did(Run *run, bool succeeded) {
     return run->ok;
 }
 
+/* A bug replaces one kernel. It comes first, and the others are still the plain ones. */
+static const char *join_sources(Info *info, const char *bug, const char *plain) {
+    size_t size = strlen(bug) + strlen(plain) + 2;
+    char *both = arena_allocate(&info->arena, size);
+    if (both)
+        snprintf(both, size, "%s\n%s", bug, plain);
+    return both ? both : "";
+}
+
 static bool prepare_watching(Run *run, const RunKind *kind) {
     Info *info = run->info = info_create();
     if (!info)
@@ -78,7 +88,7 @@ static bool prepare_watching(Run *run, const RunKind *kind) {
     info->trace.source = kind->source ? kind->source : "";
     if (run->setup->bug) {
         info->trace.kernels = BUG_KERNELS;
-        info->trace.source = run->setup->bug->source;
+        info->trace.source = join_sources(info, run->setup->bug->source, info->trace.source);
     }
     run->step = (Frame){.info = &info->trace, .launch.kernel = ""};
     if (run->setup->trace_path &&

@@ -48,10 +48,13 @@ template <typename Length> __global__ void apsp_pivot(ApspData data) {
     uint32_t side = data.tile, first = data.pivot * side;
     load_tile(data, cell, first, first);
     for (uint32_t k = 0; k < side; k++) {
+        /*> All finish stop k before any tries the next. */
         __syncthreads();
         FOR_MY_CELLS(i, j) {
+            /*> From i to j by way of k. */
             Length through = join(cell[i * side + k], cell[k * side + j]);
             /* Others are reading row k and column k, which going through k cannot help. */
+            /*> Keep it if it is shorter. */
             if (i != k && j != k && through < cell[i * side + j]) {
                 cell[i * side + j] = through;
                 shorten(data, first + i, first + j, through, first + k);
@@ -66,16 +69,20 @@ template <typename Length> __device__ void relax_tile(ApspData data, uint32_t y,
     Length *to_pivot = (Length *)shared_tiles, *from_pivot = to_pivot + side * side;
     load_tile(data, to_pivot, top, first);
     load_tile(data, from_pivot, first, left);
+    /*> Wait until both tiles are loaded. */
     __syncthreads();
     FOR_MY_CELLS(i, j) {
         Length best = read_cell<Length>(data, top + i, left + j);
         uint32_t via = side;
         for (uint32_t k = 0; k < side; k++) {
+            /*> From i to j by way of k. */
             Length through = join(to_pivot[i * side + k], from_pivot[k * side + j]);
+            /*> Keep the shortest. */
             if (through < best)
                 best = through, via = k;
         }
         if (via < side)
+            /*> No other thread writes this cell. */
             shorten(data, top + i, left + j, best, first + via);
     }
 }

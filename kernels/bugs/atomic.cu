@@ -14,6 +14,7 @@ static __global__ void triangles_intersect(TrianglesData data) {
     for (uint32_t j = data.first[head]; j < data.first[head + 1]; j++) {
         uint64_t closing = arc_make(tail, data.neighbors[j]);
         uint32_t at = arcs_below(data.sorted, data.m, closing);
+        /*> The tail points there too: a triangle. */
         bool closes = at < data.m && data.sorted[at] == closing;
         found += closes;
         if (credits && closes)
@@ -21,6 +22,7 @@ static __global__ void triangles_intersect(TrianglesData data) {
     }
     data.arc_triangles[arc] = found;
     if (credits && found) {
+        /*> Both ends are corners. */
         credits[tail] += found;
         atomicAdd(&credits[head], found);
     }

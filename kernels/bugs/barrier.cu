@@ -7,9 +7,11 @@
  * Leaves:  paths between the pivot's vertices may go through all of them. */
 static __global__ void apsp_pivot(ApspData data) {
     uint32_t side = data.tile, first = data.pivot * side;
+    /*> One stop after another. */
     for (uint32_t k = 0; k < side; k++)
         for (uint32_t i = threadIdx.y; i < side; i += blockDim.y)
             for (uint32_t j = threadIdx.x; j < side; j += blockDim.x)
+                /*> From i to j by way of k. */
                 try_stop(&data, first + i, first + j, first + k);
 }
 

@@ -11,9 +11,11 @@ static __global__ void mst_vertex_edge(MstData data) {
         return;
     for (uint32_t i = data.first[vertex]; i < data.first[vertex + 1]; i++) {
         const uint32_t edge = data.incident[i], *ends = &data.edge_colors[2 * edge];
+        /*> The lightest edge that leaves the colour. */
         if (ends[0] != ends[1] && (best == MST_NONE || data.weight[edge] <= data.weight[best]))
             best = edge;
     }
+    /*> Each thread writes its own cell. */
     data.vertex_edge[vertex] = best;
     data.color_edge[vertex] = MST_NONE;
 }

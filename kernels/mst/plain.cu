@@ -12,9 +12,11 @@ __global__ void mst_vertex_edge(MstData data) {
     for (uint32_t i = data.first[vertex]; i < data.first[vertex + 1]; i++) {
         uint32_t edge = data.incident[i];
         bool crosses = data.edge_colors[2 * edge] != data.edge_colors[2 * edge + 1];
+        /*> The lightest edge that leaves the colour. */
         if (crosses && mst_lighter(data.weight, edge, best))
             best = edge;
     }
+    /*> Each thread writes its own cell. */
     data.vertex_edge[vertex] = best;
     data.color_edge[vertex] = MST_NONE;
 }
@@ -28,7 +30,9 @@ __global__ void mst_color_edge(MstData data) {
         return;
     uint32_t edge = data.vertex_edge[vertex], *best = &data.color_edge[data.color[vertex]];
     uint32_t seen = MST_NONE;
+    /*> Try while this edge beats the best seen. */
     while (mst_lighter(data.weight, edge, seen)) {
+        /*> Write only if no other thread got in first. */
         uint32_t found = atomicCAS(best, seen, edge);
         if (found == seen)
             break;
@@ -45,9 +49,12 @@ __global__ void mst_hook(MstData data) {
         return;
     uint32_t edge = data.color_edge[color];
     uint32_t other = data.edge_colors[2 * edge] ^ data.edge_colors[2 * edge + 1] ^ color;
+    /*> Of two that chose each other, one stays a root. */
     if (data.color_edge[other] == edge && color < other)
         return;
+    /*> Point across the edge. */
     data.parent[color] = other;
+    /*> The edge joins the forest. */
     data.forest[edge] = data.round;
     atomicAdd(&data.counters->forest_edges, 1);
 }
@@ -61,10 +68,12 @@ __global__ void mst_jump(MstData data) {
         return;
     uint32_t above = data.parent[color];
     if (data.color[color] == color) {
+        /*> Jump to the parent's parent. */
         above = data.parent[above];
         if (data.parent[above] != above)
             atomicAdd(&data.counters->unsettled, 1);
     }
+    /*> A second buffer, as others still read the first. */
     data.next_parent[color] = above;
 }
 
@@ -74,6 +83,7 @@ __global__ void mst_jump(MstData data) {
 __global__ void mst_recolor(MstData data) {
     uint32_t vertex = thread_index();
     if (vertex < data.n)
+        /*> Take the colour of the root. */
         data.color[vertex] = data.parent[data.color[vertex]];
 }
 
@@ -86,8 +96,10 @@ __global__ void mst_contract(MstData data) {
         return;
     uint32_t *ends = &data.edge_colors[2 * edge];
     bool crossed = ends[0] != ends[1];
+    /*> Both ends get their new colours. */
     ends[0] = data.color[ends[0]];
     ends[1] = data.color[ends[1]];
+    /*> The edge now lies inside a colour. */
     if (crossed && ends[0] == ends[1])
         atomicAdd(&data.counters->inner_edges, 1);
 }

@@ -11,6 +11,7 @@ PORTABLE void plain_make_node(const Tree *tree, const Setting *setting, int node
                               int move) {
     Link link = node_make(tree, setting, node, parent, move);
     tree->links[node] = link;
+    /*> The first bounds on its score. */
     tree->entries[node] = node_appraise(setting, *node_cell(tree, node), link);
 }
 
@@ -19,9 +20,11 @@ PORTABLE void plain_split_node(const Tree *tree, const Setting *setting, int ply
     Link *link = tree->links + node;
     if (!link->count)
         return;
+    /*> Claim room in the next ply. */
     link->role = ROLE_INNER, link->first = node_make_room(tree, ply, link->count);
     int child = link->first;
     for (Bits moves = node_cell(tree, node)->moves; moves; moves &= moves - 1)
+        /*> A child for each legal move. */
         plain_make_node(tree, setting, child++, node, square_of_bit(bits_first(moves)));
 }
 
@@ -88,6 +91,7 @@ PORTABLE void plain_search_node(const Tree *tree, const Setting *setting, int no
     Subtree *subtree = (Subtree *)((char *)tree->jobs + (size_t)slot * bytes);
     WalkFrame *frames = (WalkFrame *)(subtree + 1);
     int alpha, beta, steps = 0;
+    /*> What each side is sure of already. */
     plain_window(tree, setting, node, &alpha, &beta);
     if (link->role == ROLE_IDLE) {
         subtree->walker =
@@ -96,6 +100,7 @@ PORTABLE void plain_search_node(const Tree *tree, const Setting *setting, int no
     }
     Walker walker = subtree->walker;
     bool done = false;
+    /*> The cut: stop once alpha reaches beta. */
     while (!done && alpha < beta && steps < (int)tree->tuning.budget) {
         done = tree->to_end ? walker_step(setting, &walker, frames, true)
                             : walker_step(setting, &walker, frames, false);
@@ -116,5 +121,6 @@ PORTABLE void plain_search_node(const Tree *tree, const Setting *setting, int no
     plain_tighten(tree, node,
                   entry_news(area, value > subtree->alpha ? value : -area,
                              value < subtree->beta ? value : area, tree->to_end, 0));
+    /*> Tell the other threads, through the nodes above. */
     plain_publish(tree, node);
 }

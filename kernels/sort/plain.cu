@@ -22,10 +22,13 @@ template <typename Bits> __global__ void sort_pass(SortData data) {
     SortPlace place = sort_place(&data, sort_pair_low(thread_index(), data.j));
     if (place.column + data.j >= place.length)
         return;
+    /*> This pair is no other thread's. */
     uint32_t low = place.position, high = low + data.j;
     Bits *values = (Bits *)data.values;
     Bits left = rank(values[low], data.floating), right = rank(values[high], data.floating);
+    /*> Runs rise and fall in turn. */
     bool rises = sort_run_rises(place, data.k, data.reverse);
+    /*> Swap if they go against the run. */
     if (rises ? left > right : left < right) {
         exchange(values, low, high);
         if (data.origin)

@@ -11,6 +11,7 @@ __global__ void triangles_degree(TrianglesData data) {
     uint32_t edge = thread_index();
     if (edge >= data.m)
         return;
+    /*> Atomic, since other edges share the vertex. */
     atomicAdd(&data.degree[data.from[edge]], 1);
     atomicAdd(&data.degree[data.to[edge]], 1);
 }
@@ -23,6 +24,7 @@ __global__ void triangles_orient(TrianglesData data) {
     if (edge >= data.m)
         return;
     uint32_t from = data.from[edge], to = data.to[edge];
+    /*> Point to the busier end. */
     data.arcs[edge] =
         data.degree[from] <= data.degree[to] ? arc_make(from, to) : arc_make(to, from);
 }
@@ -33,8 +35,10 @@ __global__ void triangles_orient(TrianglesData data) {
 __global__ void triangles_adjacency(TrianglesData data) {
     uint32_t i = thread_index();
     if (i < data.m)
+        /*> The sorted heads are the lists, end to end. */
         data.neighbors[i] = arc_head(data.sorted[i]);
     if (i <= data.n)
+        /*> A binary search finds where a list starts. */
         data.first[i] = arcs_below(data.sorted, data.m, arc_make(i, 0));
 }
 
@@ -55,13 +59,16 @@ __global__ void triangles_intersect(TrianglesData data) {
     uint32_t j = data.first[head], j_end = data.first[head + 1];
     while (i < i_end && j < j_end) {
         uint32_t left = data.neighbors[i], right = data.neighbors[j];
+        /*> In both lists: a triangle. */
         if (left == right) {
             found++;
             credit(data, left, 1);
         }
+        /*> The list that is behind moves on. */
         i += left <= right;
         j += right <= left;
     }
+    /*> Each thread writes its own count. */
     data.arc_triangles[arc] = found;
     credit(data, tail, found);
     credit(data, head, found);
@@ -73,11 +80,14 @@ __device__ void add_up(const Count *counts, uint32_t size, uint64_t *sums) {
     __shared__ uint64_t partial[SHAPE_BLOCK];
     uint64_t sum = 0;
     for (uint32_t i = thread_index(); i < size; i += gridDim.x * blockDim.x)
+        /*> First each thread adds up its share. */
         sum += counts[i];
     partial[threadIdx.x] = sum;
     for (uint32_t half = SHAPE_BLOCK / 2; half; half /= 2) {
+        /*> Wait for the sums of the step before. */
         __syncthreads();
         if (threadIdx.x < half)
+            /*> Half of the threads add in the other half. */
             partial[threadIdx.x] += partial[threadIdx.x + half];
     }
     if (threadIdx.x == 0)

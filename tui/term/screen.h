@@ -23,7 +23,7 @@ typedef struct {
     const char *text;  /* pasted, with \n for line ends; lasts until the next event is read */
 } Event;
 
-enum { SCREEN_TABLES = 4, SCREEN_DESCRIPTORS = 4 };
+enum { SCREEN_TABLES = 5, SCREEN_DESCRIPTORS = 4 };
 #define SCREEN_FRAME_SECONDS (1.0 / 60)
 
 /* What wakes a screen, besides input. It starts with no descriptors and no timer. */

@@ -36,8 +36,10 @@ typedef enum {
     SWITCH_KERNELS,
     COMPARE_KERNELS,
     PREDICT,
+    EDIT,
     BACK,
     QUIT,
+    AID, /* and one more for each AidAction */
 } Action;
 
 static const Binding stepping_bindings[] = {
@@ -50,6 +52,16 @@ static const Binding program_stepping_bindings[] = {
     {{'['}, PREVIOUS_STEP, "step", "Previous step, next step: copies and memsets too"},
     {{']'}, NEXT_STEP, "step", NULL},
     {{' '}, PLAY, NULL, "Play or pause"},
+};
+
+static const Binding aid_bindings[] = {
+    {{'w'}, AID + AID_WHY, "why?", "What this value came from, and who wrote it"},
+    {{'W'}, AID + AID_WRITER, NULL, "Go to the launch that wrote it"},
+    /* A program has only those. */
+    {{'x'}, AID + AID_EDGE, NULL, "Ask about the vertex's next edge"},
+    {{'s'}, AID + AID_SOURCE, "source", "The kernel's source: beside the picture, whole, or not"},
+    {{'o'}, AID + AID_COVER, "threads", "Overlay how blocks and warps cover the data"},
+    {{'e'}, EDIT, "edit", "Change the input, and run again"},
 };
 
 static const Binding cell_bindings[] = {
@@ -77,7 +89,7 @@ static const Binding other_bindings[] = {
     {{'q'}, QUIT, "quit", "Quit"},
 };
 
-enum { BUILT_IN_ONLY = 5 };
+enum { BUILT_IN_ONLY = 5, PROGRAM_AIDS = 2 };
 
 /* The tables' order is that of the hints, of which a narrow window shows only the first. */
 void viewer_show(Viewer *viewer, bool inspector) {
@@ -91,11 +103,13 @@ void viewer_show(Viewer *viewer, bool inspector) {
     keys[0] = (KeyTable)KEY_TABLE(NULL, stepping_bindings);
     keys[viewer->view_table] = viewer->view->keys;
     keys[inspector ? 1 : 2] = (KeyTable)KEY_TABLE("Through time", cell_bindings);
-    keys[3] = (KeyTable)KEY_TABLE("The run", other_bindings);
+    keys[3] = (KeyTable)KEY_TABLE("Behind the picture", aid_bindings);
+    keys[4] = (KeyTable)KEY_TABLE("The run", other_bindings);
     if (trace_is_program(viewer->playback.state.frame->info)) {
         keys[0] = (KeyTable)KEY_TABLE(NULL, program_stepping_bindings);
-        keys[3].bindings += BUILT_IN_ONLY;
-        keys[3].count -= BUILT_IN_ONLY;
+        keys[3].count = PROGRAM_AIDS;
+        keys[4].bindings += BUILT_IN_ONLY;
+        keys[4].count -= BUILT_IN_ONLY;
     }
 }
 
@@ -236,6 +250,10 @@ static void act(Viewer *viewer, const Scene *scene, Action action, double now) {
     case PREDICT:
         predict_run(playback, viewer->session->view, viewer->session->view_state, &viewer->score);
         break;
+    case EDIT:
+        pair_edit(viewer->pair, scene->frame, aids_cursor(viewer->aids));
+        viewer->screen.done = viewer->pair->shown != viewer->session;
+        break;
     case BACK:
         if (playback->state.busy || playback->goal)
             playback_seek(playback, playback_frame(playback)->number, now);
@@ -245,6 +263,8 @@ static void act(Viewer *viewer, const Scene *scene, Action action, double now) {
     case QUIT:
         viewer->screen.done = true;
         break;
+    default:
+        viewer->outlook.wanted = aids_act(viewer->aids, (AidAction)(action - AID));
     }
 }
 
@@ -272,6 +292,7 @@ void viewer_wait(void *state, Wait *wait) {
     double due = viewer->view == &inspector_view ? inspector_due(viewer->inspector) : -1;
     playback_wait(&viewer->playback, viewer->now, wait);
     hunt_wait(&viewer->hunt, &viewer->playback, wait);
+    aids_wait(viewer->aids, wait);
     if (due >= 0 && (wait->seconds < 0 || due < wait->seconds))
         wait->seconds = due;
 }
@@ -320,10 +341,11 @@ void viewer_handle(void *state, const Event *event) {
     Viewer *viewer = state;
     double now = viewer->now = terminal_now();
     if (event->kind == EVENT_WAKE) {
+        aids_update(viewer->aids);
         take_news(viewer);
         return;
     }
-    if (interrupts_hunt(viewer, event, now))
+    if (interrupts_hunt(viewer, event, now) || aids_scroll(viewer->aids, event))
         return;
     Scene scene = playback_scene(&viewer->playback, now);
     viewer_look_out(viewer);
@@ -339,5 +361,6 @@ void viewer_handle(void *state, const Event *event) {
     if (viewer->hunt.stage != HUNT_IDLE) /* so that a quick answer comes before the next key */
         take_news(viewer);
     bool moved = event->table == viewer->view_table && event->action <= VIEW_RIGHT;
-    viewer->screen.stale = viewer->view == &inspector_view && !moved;
+    const AidChoice *aids = &viewer->aid_choice;
+    viewer->screen.stale = (viewer->view == &inspector_view && !moved) || aids->why || aids->cover;
 }

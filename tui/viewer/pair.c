@@ -1,6 +1,7 @@
 /* Starts the second run and the race when they are first asked for. */
 #include "tui/viewer/pair.h"
 
+#include "tui/edit/edit.h"
 #include "tui/viewer/loading.h"
 #include "tui/viewer/race_panel.h"
 #include "tui/widgets/dialogs.h"
@@ -13,23 +14,26 @@ static bool has_input(const Pair *pair) {
     return pair->shown->job.algorithm;
 }
 
+/* NULL if it cannot be shown, which this then explains. */
+static Session *wait_for(Session *session, Failure *failure) {
+    bool ready = session && loading_wait(session);
+    if (ready)
+        *failure = session->failure;
+    if (failure->status)
+        dialog_failure(failure);
+    if (ready && !failure->status)
+        return session;
+    session_close(session);
+    return NULL;
+}
+
 void pair_switch(Pair *pair) {
     Failure failure = {0};
     if (!has_input(pair))
         return;
     Session *other = pair->hidden;
-    if (!other) {
-        other = session_start_other(pair->shown, &failure);
-        bool ready = other && loading_wait(other);
-        if (ready)
-            failure = other->failure;
-        if (failure.status)
-            dialog_failure(&failure);
-        if (!ready || failure.status) {
-            session_close(other);
-            return;
-        }
-    }
+    if (!other && !(other = wait_for(session_start_other(pair->shown, &failure), &failure)))
+        return;
     pair->hidden = pair->shown;
     pair->shown = other;
 }
@@ -50,8 +54,29 @@ void pair_compare(Pair *pair) {
         dialog_failure(&failure);
 }
 
+void pair_edit(Pair *pair, const Frame *frame, Thing cursor) {
+    Failure failure = {0};
+    Edit edit = {pair->shown, frame, cursor, .edited = pair->original};
+    EditOutcome outcome = edit_ask(&edit);
+    Session *next = outcome == EDIT_UNDO ? pair->original : NULL;
+    if (outcome == EDIT_MADE)
+        next = wait_for(session_start_on(pair->shown, &edit.input, edit.tile, &failure), &failure);
+    if (!next)
+        return;
+    race_close(pair->race);
+    session_close(pair->hidden);
+    session_close(pair->retired);
+    *pair = (Pair){.shown = next,
+                   .original = outcome == EDIT_UNDO ? NULL
+                               : edit.edited        ? pair->original
+                                                    : pair->shown,
+                   .retired = edit.edited ? pair->shown : NULL};
+}
+
 void pair_close(Pair *pair) {
     race_close(pair->race);
     session_close(pair->hidden);
     session_close(pair->shown);
+    session_close(pair->original);
+    session_close(pair->retired);
 }

@@ -24,6 +24,8 @@ static bool read_position(Session *session) {
 
 static bool read_input(Session *session) {
     AlgorithmInput kind = session->job.algorithm->input;
+    if (session->input_given)
+        return true;
     if (session->lender) {
         session->input = session->lender->input;
         session->search = session->lender->search;
@@ -119,9 +121,11 @@ static const char *usual_input(const Algorithm *algorithm) {
 }
 
 static Session *start(const Options *options, const Algorithm *algorithm, const char *name,
-                      Session *lender, Failure *failure) {
+                      Session *lender, Input *given, Failure *failure) {
     Session *session = malloc(sizeof *session);
     if (!session) {
+        if (given)
+            input_free(given);
         failure_set(failure, STATUS_SYSTEM, "out of memory");
         return NULL;
     }
@@ -142,6 +146,8 @@ static Session *start(const Options *options, const Algorithm *algorithm, const 
                           .bug = bug_numbered(options->kernel == KERNEL_PLAIN ? options->bug : 0),
                           .row_length = options->rows,
                           .reverse = options->reverse}};
+    if ((session->input_given = given))
+        session->input = *given;
     if (lender)
         lender->borrowers++;
     pthread_t thread = 0;
@@ -162,19 +168,25 @@ static Session *start(const Options *options, const Algorithm *algorithm, const 
 
 Session *session_start(const Options *options, const Algorithm *algorithm, const char *name,
                        Failure *failure) {
-    return start(options, algorithm, name, NULL, failure);
+    return start(options, algorithm, name, NULL, NULL, failure);
 }
 
 Session *session_start_other(Session *session, Failure *failure) {
     Options options = session->options;
     options.kernel = options.kernel == KERNEL_PLAIN ? KERNEL_TUNED : KERNEL_PLAIN;
     return start(&options, session->job.algorithm, session->name,
-                 session->lender ? session->lender : session, failure);
+                 session->lender ? session->lender : session, NULL, failure);
 }
 
 Session *session_start_twin(Session *session, Failure *failure) {
     Options options = session->options;
     options.device = DEVICE_CPU;
     options.bug = 0;
-    return start(&options, session->job.algorithm, session->name, session, failure);
+    return start(&options, session->job.algorithm, session->name, session, NULL, failure);
+}
+
+Session *session_start_on(const Session *session, Input *input, int tile, Failure *failure) {
+    Options options = session->options;
+    options.tile = tile;
+    return start(&options, session->job.algorithm, session->name, NULL, input, failure);
 }

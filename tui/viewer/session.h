@@ -28,6 +28,7 @@ typedef struct Session {
     /* Private. */
     struct Session *lender; /* whose input it uses, or NULL */
     atomic_int borrowers;   /* of its input, which the last to leave frees */
+    bool input_given;
     SearchJob search;
     atomic_bool let_go;
 } Session;
@@ -43,6 +44,9 @@ Session *session_start_other(Session *session, Failure *failure);
 
 /* Likewise the same kernels' twin on the CPU, with no planted bug. */
 Session *session_start_twin(Session *session, Failure *failure);
+
+/* The same algorithm and kernels on another input, which it takes over even if it fails. */
+Session *session_start_on(const Session *session, Input *input, int tile, Failure *failure);
 
 /* Does not wait for one that is not ready, which frees itself. Harmless on NULL. */
 void session_close(Session *session);

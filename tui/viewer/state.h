@@ -18,6 +18,8 @@ struct Viewer {
     const View *view; /* the session's, or the inspector */
     void *view_state;
     int view_table; /* among the screen's tables of keys */
+    AidChoice aid_choice;
+    Aids *aids;
     bool fault_shown;
     Caption caption;
     Canvas picture, track;

@@ -67,6 +67,7 @@ static void describe(Viewer *viewer, const Scene *scene) {
         caption->cursor[0] = '\0';
     }
     viewer->view->describe(viewer->view_state, scene, caption);
+    aids_describe(viewer->aids, scene, caption);
 }
 
 void viewer_draw(Viewer *viewer, Canvas canvas, double now) {
@@ -74,9 +75,9 @@ void viewer_draw(Viewer *viewer, Canvas canvas, double now) {
     Chrome chrome = chrome_arrange(canvas);
     viewer->now = now;
     Scene scene = playback_scene(&viewer->playback, viewer->now);
-    viewer->picture = chrome.picture;
     viewer_look_out(viewer);
-    viewer->view->draw(viewer->view_state, chrome.picture, &scene);
+    viewer->picture =
+        aids_draw(viewer->aids, chrome.picture, viewer->view, viewer->view_state, &scene);
     describe(viewer, &scene);
     chrome_draw_title(chrome.title, scene.frame->info, viewer->caption.subject);
     chrome_draw_legend(chrome.legend, &viewer->caption);
@@ -103,7 +104,10 @@ Viewer *viewer_create(const Session *session, Failure *failure) {
     Playback playback = playback_begin(session->timeline);
     Inspector *inspector =
         viewer ? inspector_create(playback.state.frame->info, &viewer->outlook) : NULL;
-    if (!inspector) {
+    Aids *aids = inspector ? aids_create(session, inspector, &viewer->aid_choice) : NULL;
+    if (!aids) {
+        if (inspector)
+            inspector_destroy(inspector);
         free(viewer);
         failure_set(failure, STATUS_SYSTEM, "out of memory");
         return NULL;
@@ -113,13 +117,15 @@ Viewer *viewer_create(const Session *session, Failure *failure) {
         .session = session,
         .playback = playback,
         .outlook = {.reader = timeline_reader(session->timeline), .job = &session->job},
-        .inspector = inspector};
+        .inspector = inspector,
+        .aids = aids};
     viewer_show(viewer, false);
     return viewer;
 }
 
 void viewer_destroy(Viewer *viewer) {
     hunt_free(&viewer->hunt);
+    aids_destroy(viewer->aids);
     inspector_destroy(viewer->inspector);
     free(viewer);
 }
@@ -143,11 +149,13 @@ static bool show(Pair *pair, Failure *failure) {
     if (!viewer)
         return false;
     viewer->pair = pair;
+    viewer->aid_choice = pair->aids;
     viewer->fault_shown =
         viewer->playback.state.fault && viewer->playback.state.total != TIMELINE_UNKNOWN;
     if (viewer->fault_shown)
         playback_seek(&viewer->playback, viewer->playback.state.fault, terminal_now());
     screen_run(&viewer->screen);
+    pair->aids = viewer->aid_choice;
     const Failure *last = &viewer->playback.state.failure;
     bool done = pair->shown != viewer->session || !last->status ||
                 fail(failure, last->status, "%s", last->message);

@@ -49,12 +49,7 @@ double apsp_heat_fit(Canvas pane, const ApspFrame *frame) {
     return floor(scale) >= 0.75 * scale ? floor(scale) : scale;
 }
 
-/* The cells under a pixel along one axis: from `first` up to `end`. */
-typedef struct {
-    int64_t first, end;
-} Span;
-
-static Span span_of(int64_t origin, double scale, int pixel, uint32_t n) {
+Span apsp_heat_span(int64_t origin, double scale, int pixel, uint32_t n) {
     int64_t first = within(origin + (int64_t)(pixel / scale + 1e-6), 0, n - 1);
     return (Span){first, within(origin + (int64_t)((pixel + 1) / scale + 1e-6), first + 1, n)};
 }
@@ -101,11 +96,11 @@ static bool read_heat(Heat *heat, const ApspFrame *frame, const MatrixWindow *wi
                    calloc((size_t)columns * rows, sizeof *heat->pixels)};
     Span *spans = calloc(columns, sizeof *spans);
     for (int x = 0; spans && x < columns; x++)
-        spans[x] = span_of(window->column, window->scale, x, frame->n);
+        spans[x] = apsp_heat_span(window->column, window->scale, x, frame->n);
     for (int y = 0; spans && heat->pixels && y < rows; y++) {
         HeatPixel *line = heat->pixels + y * columns;
 
-        Span band = span_of(window->row, window->scale, y, frame->n);
+        Span band = apsp_heat_span(window->row, window->scale, y, frame->n);
         for (int64_t row = band.first; row < band.end; row++)
             for (int x = 0; x < columns; x++)
                 read_span(frame, row, spans[x], &line[x]);
@@ -147,8 +142,8 @@ static void draw_pixel(const ApspView *view, const ApspFrame *frame, int x, int 
     const MatrixWindow *window = &view->window;
     Canvas canvas = window->canvas;
     HeatPixel pixel = view->heat.pixels[y * view->heat.columns + x];
-    Span rows = span_of(window->row, window->scale, y, frame->n);
-    Span columns = span_of(window->column, window->scale, x, frame->n);
+    Span rows = apsp_heat_span(window->row, window->scale, y, frame->n);
+    Span columns = apsp_heat_span(window->column, window->scale, x, frame->n);
     Ink ink = pixel_ink(view, frame, pixel, rows, columns, progress);
     uint32_t glyph = pixel.changed && !view->hide_changes ? 'x' : 0;
     if (overlaps(rows, view->from, view->from + 1) && overlaps(columns, view->to, view->to + 1)) {
@@ -174,7 +169,8 @@ static void draw_margin(const ApspView *view, const ApspFrame *frame, Canvas can
     int64_t cursor = top ? view->to : view->from;
     for (int pass = 0; pass < 2; pass++)
         for (int pixel = 0; pixel < (top ? view->heat.columns : view->heat.rows); pixel++) {
-            Span span = span_of(top ? window->column : window->row, window->scale, pixel, frame->n);
+            Span span =
+                apsp_heat_span(top ? window->column : window->row, window->scale, pixel, frame->n);
             Canvas cell = top ? canvas_area(canvas, 1 + pixel * pixel_columns(canvas), 0,
                                             pixel_columns(canvas), 1)
                               : canvas_area(canvas, 0, 1 + pixel / plot_pixel_rows(canvas), 1, 1);
@@ -213,7 +209,7 @@ void apsp_draw_heat(ApspView *view, Canvas pane, const ApspFrame *frame, double 
     for (int y = 0; y < rows; y += tall)
         apsp_draw_card(
             frame, canvas_area(pane, canvas.x - pane.x - 1, canvas.y - pane.y + 1 + y / tall, 1, 1),
-            span_of(window.row, scale, y, frame->n).first);
+            apsp_heat_span(window.row, scale, y, frame->n).first);
     draw_margin(view, frame, canvas, true);
     draw_margin(view, frame, canvas, false);
 }

@@ -63,6 +63,15 @@ void apsp_draw_table(ApspView *view, Canvas canvas, const ApspFrame *frame, doub
 /* The row or column at a place along the table, counted from its first. */
 int64_t apsp_table_index(const ApspFrame *frame, int64_t first, int size, int gap, int place);
 
+Canvas apsp_table_cell(const MatrixWindow *window, const ApspFrame *frame, int64_t row,
+                       int64_t column);
+
+/* The cells under a pixel along one axis: from `first` up to `end`. */
+typedef struct {
+    int64_t first, end;
+} Span;
+
+Span apsp_heat_span(int64_t origin, double scale, int pixel, uint32_t n);
 /* Pixels for each cell when the whole matrix is in a pane. */
 double apsp_heat_fit(Canvas pane, const ApspFrame *frame);
 void apsp_draw_heat(ApspView *view, Canvas pane, const ApspFrame *frame, double scale,

@@ -132,8 +132,8 @@ static void draw_cell(const Table *table, Canvas cell, uint32_t from, uint32_t t
         draw_history(table, cell, style, apsp_explain(frame, from, to));
 }
 
-static Canvas cell_area(const MatrixWindow *window, const ApspFrame *frame, int64_t row,
-                        int64_t column) {
+Canvas apsp_table_cell(const MatrixWindow *window, const ApspFrame *frame, int64_t row,
+                       int64_t column) {
     return canvas_area(window->canvas,
                        place_of(frame, window->column, window->width, window->gap_x, column),
                        place_of(frame, window->row, window->height, window->gap_y, row),
@@ -173,11 +173,11 @@ static void draw_rules(const MatrixWindow *window, const ApspFrame *frame) {
     Canvas grid = window->canvas;
     for (int64_t row = window->row + 1; window->gap_y && row < window->row + window->rows; row++)
         if (row % frame->tile == 0)
-            canvas_fill(canvas_area(grid, 0, cell_area(window, frame, row, 0).y - grid.y - 1,
+            canvas_fill(canvas_area(grid, 0, apsp_table_cell(window, frame, row, 0).y - grid.y - 1,
                                     grid.width, 1),
                         U'─', style_plain(COLOR_BORDER));
     for (int64_t column = window->column + 1; column < window->column + window->columns; column++) {
-        int x = cell_area(window, frame, 0, column).x - grid.x - 1;
+        int x = apsp_table_cell(window, frame, 0, column).x - grid.x - 1;
         for (int y = 0; window->gap_x && column % frame->tile == 0 && y < grid.height; y++) {
             const Cell *cell = canvas_cell(grid, x, y);
             canvas_put(grid, x, y, cell && cell->glyph != ' ' ? U'┼' : U'│',
@@ -204,18 +204,18 @@ void apsp_draw_table(ApspView *view, Canvas canvas, const ApspFrame *frame, doub
 
     draw_rules(&window, frame);
     for (int64_t row = window.row; row <= last_row; row++) {
-        int y = cell_area(&window, frame, row, 0).y - canvas.y + (window.height - 1) / 2;
+        int y = apsp_table_cell(&window, frame, row, 0).y - canvas.y + (window.height - 1) / 2;
         int top = y - (window.height - 1) / 2;
         apsp_draw_card(frame, canvas_area(canvas, 0, top, 1, window.height), row);
         draw_heading(&table, canvas_area(canvas, 1, y, heading - 1, 1), row, row == view->from);
         for (int64_t column = window.column; column <= last_column; column++)
-            draw_cell(&table, cell_area(&window, frame, row, column), row, column);
+            draw_cell(&table, apsp_table_cell(&window, frame, row, column), row, column);
     }
     int field = least(window.width - 1, most(view->digits + (window.width - view->digits) / 2,
                                              view->map.name_length));
     for (int64_t column = window.column; column <= last_column; column++) {
-        int x = cell_area(&window, frame, 0, column).x - canvas.x;
+        int x = apsp_table_cell(&window, frame, 0, column).x - canvas.x;
         draw_heading(&table, canvas_area(canvas, x, 0, field, 1), column, column == view->to);
     }
-    draw_cursor(&table, canvas, cell_area(&window, frame, view->from, view->to));
+    draw_cursor(&table, canvas, apsp_table_cell(&window, frame, view->from, view->to));
 }

@@ -15,7 +15,7 @@ Phrase sort_value_text(const Buffer *values, uint32_t position) {
     return words("%s", isnan(value) ? "NaN" : value < 0 ? "-∞" : "∞");
 }
 
-static int bar_width(int slot) {
+int sort_bar_width(int slot) {
     return slot - (slot >= 10 ? slot / 4 : slot >= 2);
 }
 
@@ -24,7 +24,7 @@ static int bar_column(const SortPicture *picture, uint32_t from, uint32_t to) {
     const SortWindow *window = &picture->window;
     double slots = between(from, to, picture->progress) - window->first;
     double column = fmin(fmax(slots * window->slot, -window->slot), window->canvas.width);
-    return (int)lround(column) + (window->slot - bar_width(window->slot)) / 2;
+    return (int)lround(column) + (window->slot - sort_bar_width(window->slot)) / 2;
 }
 
 /* Without colour, falling runs are hatched. */
@@ -50,7 +50,7 @@ static void draw_value(Canvas canvas, const SortPicture *picture, uint32_t posit
     else if (frame->k && !sort_moved(frame, position, 1) && !picture->sorted)
         ink = sort_shade(canvas, rising, rising ? 0.35 : 0.55);
     Canvas bar = canvas_area(canvas, bar_column(picture, from, position), 0,
-                             bar_width(picture->window.slot), canvas.height);
+                             sort_bar_width(picture->window.slot), canvas.height);
     double height = heights_of(picture->heights, value);
     if (frame->tuned) /* it does not say where a value came from, so bars grow and shrink */
         height = between(heights_of(picture->heights, buffer_value(frame->values_before, position)),
@@ -112,7 +112,8 @@ void sort_draw_labels(Canvas canvas, const SortPicture *picture) {
         uint32_t position = window->first + i, from = came_from(&picture->frame, position);
         Phrase label = label_of(picture, position, canvas.height * window->slot - 1);
         int width = text_width(canvas, label.text);
-        int x = bar_column(picture, from, position) + (bar_width(window->slot) - width + 1) / 2;
+        int x =
+            bar_column(picture, from, position) + (sort_bar_width(window->slot) - width + 1) / 2;
         Style style = position == picture->cursor                ? style_marked(COLOR_CURSOR)
                       : sort_moved(&picture->frame, position, 1) ? style_bold(COLOR_CHANGED)
                                                                  : style_plain(COLOR_TEXT);

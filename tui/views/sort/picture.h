@@ -42,6 +42,7 @@ Phrase sort_value_text(const Buffer *values, uint32_t position);
 
 /* bars.c: a bar for each position of the window, and their values under them. */
 void sort_draw_bars(Canvas canvas, const SortPicture *picture);
+int sort_bar_width(int slot);
 /* The rows that the values take: 0 if they do not fit. */
 int sort_label_rows(const SortPicture *picture);
 void sort_draw_labels(Canvas canvas, const SortPicture *picture);
@@ -79,3 +80,18 @@ typedef struct {
 } SortScreen; /* what the picture was last drawn on, and which side pane it had */
 
 void sort_describe(const SortPicture *picture, SortScreen screen, Caption *caption);
+
+typedef struct {
+    int64_t number; /* of the frame that `changes` is of */
+    SortChanges changes;
+    bool sorted;
+    Heights heights;
+    uint32_t cursor;
+    bool following;
+    int zoom; /* each halves the positions shown */
+    PaneChoice panes;
+    SortWindow window;
+    Canvas bars; /* the window without what is over and under the bars */
+    NetworkLayout network;
+    SortScreen screen;
+} SortView;

@@ -9,20 +9,6 @@
 enum { NEXT_SWAP = VIEWS_OWN, TOGGLE_RANK };
 enum { WIDEST_SLOT = 12, LEAST_NETWORK_WIDTH = 24 };
 
-typedef struct {
-    int64_t number; /* of the frame that `changes` is of */
-    SortChanges changes;
-    bool sorted;
-    Heights heights;
-    uint32_t cursor;
-    bool following;
-    int zoom; /* each halves the positions shown */
-    PaneChoice panes;
-    SortWindow window;
-    NetworkLayout network;
-    SortScreen screen;
-} SortView;
-
 static void *create(const Frame *first) {
     SortView *view = sort_check(first) ? calloc(1, sizeof *view) : NULL;
     if (view) {
@@ -96,6 +82,7 @@ static void draw_bars(SortView *view, Canvas pane, SortPicture *picture) {
     if (!window.slot)
         sort_draw_swaps(canvas_cut_bottom(&canvas, 1), picture);
     sort_draw_labels(canvas_cut_bottom(&canvas, labels), picture);
+    view->bars = canvas;
     (window.slot ? sort_draw_bars : sort_draw_skyline)(canvas, picture);
 }
 
@@ -114,7 +101,7 @@ static void draw(void *state, Canvas canvas, const Scene *scene) {
     SortView *view = state;
     SortPicture picture = study(view, scene);
     uint32_t n = picture.frame.n;
-    view->window.canvas = view->network.wires = canvas_area(canvas, 0, 0, 0, 0);
+    view->window.canvas = view->bars = view->network.wires = canvas_area(canvas, 0, 0, 0, 0);
     view->screen = (SortScreen){canvas.width, canvas.surface->palette == PALETTE_NONE,
                                 canvas.surface->ascii, false, false};
     if (!n) {

@@ -104,7 +104,7 @@ void ranked_draw_trial(const RankedScene *scene, Canvas pane) {
     int label = 2 + (map->numbered ? most(map->name_length, LABEL) : LABEL);
     uint32_t count = ranked_as_words(scene) ? ranked_word_count(scene) : 0;
     view->words_shown = most((pane.width - 1 - label) / WORD, 1);
-    Phrase note = words("w: words %u–%d of %u", view->word + 1,
+    Phrase note = words("W: words %u–%d of %u", view->word + 1,
                         least((int)view->word + view->words_shown, (int)count), count);
     Canvas canvas = panes_frame(pane, title(scene).text,
                                 count > (uint32_t)view->words_shown ? note.text : NULL);

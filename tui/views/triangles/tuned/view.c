@@ -290,7 +290,7 @@ static const Binding bindings[] = {
     VIEW_ZOOM_KEYS,
     VIEW_PANE_KEY("All panes, the graph alone, the rest alone"),
     {{'c'}, NEXT_FINDER, "triangle", "Go to the next arc that found a triangle"},
-    {{'w'}, MORE_WORDS, NULL, "Show the arc's next words"},
+    {{'W'}, MORE_WORDS, NULL, "Show the arc's next words"},
     {{'m'}, MATRIX_FORM, NULL, "The matrix as cells, or all of it as a heat map"},
     VIEWS_FOLLOW_KEY,
 };

@@ -1,0 +1,16 @@
+/* A copy of a graph with one edge added, weighed anew or taken out. */
+#pragma once
+
+#include "graphs/decimal.h"
+#include "graphs/graph.h"
+
+typedef struct {
+    uint32_t from, to; /* two different vertices */
+    bool remove;
+    Decimal weight;
+} Amendment;
+
+/* With no amendment it is a plain copy. Names and coordinates are kept. The caller zeroes `report`,
+ * and frees `amended` after a success. */
+bool graph_amend(const Graph *graph, const Amendment *amendment, Graph *amended,
+                 ReadReport *report);

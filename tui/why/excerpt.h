@@ -1,0 +1,28 @@
+/* Cuts a kernel, and the functions that it calls, out of a run's source. A comment that opens with
+ * ">" on a line of its own is a note, and marks the statement after it. */
+#pragma once
+
+#include "graphs/scan.h"
+
+typedef enum { LINE_CODE, LINE_MARKED, LINE_NOTE, LINE_COMMENT, LINE_BLANK } LineKind;
+
+typedef struct {
+    Slice text; /* in the source, without its indent; a note is without its brackets too */
+    int indent;
+    LineKind kind;
+    bool aside; /* it is of a called function in which nothing is marked */
+} ExcerptLine;
+
+enum { EXCERPT_LINES = 600 };
+
+typedef struct {
+    ExcerptLine lines[EXCERPT_LINES];
+    int count; /* 0 if the source does not define the kernel */
+    int notes;
+} Excerpt;
+
+/* `source` may come from a file. Of two kernels with one name, the first is taken. */
+void excerpt_cut(Excerpt *excerpt, const char *source, const char *kernel);
+
+/* Takes the next identifier or number off `rest`. False if there is none. */
+bool excerpt_word(Slice *rest, Slice *word);

@@ -1,0 +1,12 @@
+/* Drawing marks over a finished picture. */
+#pragma once
+
+#include "tui/views/graph/sketch.h"
+#include "tui/why/guide.h"
+
+/* Takes the emphasis out of all that is there. */
+void paint_fade(Canvas canvas);
+/* Puts what is there on a patch of `ink`. */
+void paint_patch(Canvas canvas, Ink ink);
+/* Fades a graph that was just drawn, if it was, and marks its vertices and edges. */
+void paint_graph(Sketch *sketch, Brush brush);
