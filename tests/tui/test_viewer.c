@@ -32,7 +32,7 @@ static void names_the_device_the_kernel_and_the_launch(void **state) {
     pty_wait(pty, "s on the CPU");
     pty_wait(pty, " Space play  n/p step");
     pty_wait(pty, "? help  q quit");
-    pty_ask(pty, "?", "Previous round, next round");
+    pty_ask(pty, "?", "Next launch, previous launch");
     assert_int_equal(pty_finish(pty, "qq"), 0);
 }
 

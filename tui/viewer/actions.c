@@ -55,7 +55,7 @@ static const Binding program_stepping_bindings[] = {
 };
 
 static const Binding aid_bindings[] = {
-    {{'w'}, AID + AID_WHY, "why?", "What this value came from, and who wrote it"},
+    {{'w'}, AID + AID_WHY, "why", "What this value came from, and who wrote it"},
     {{'W'}, AID + AID_WRITER, NULL, "Go to the launch that wrote it"},
     /* A program has only those. */
     {{'x'}, AID + AID_EDGE, NULL, "Ask about the vertex's next edge"},

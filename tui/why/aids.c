@@ -9,7 +9,7 @@
 #include "tui/why/source_pane.h"
 #include "tui/why/why_pane.h"
 
-enum { NARROW = 34, ROOMY = 44, CODE_WIDTH = 104, LEAST_PICTURE = 30, TWO_PANES = 76 };
+enum { NARROWEST = 30, NARROW = 34, ROOMY = 44, CODE_WIDTH = 104, LEAST_PICTURE = 30, TWO_PANES = 76 };
 enum { STACKED_FROM = 24, LEAST_SOURCE = 8 };
 
 struct Aids {
@@ -42,13 +42,16 @@ void aids_destroy(Aids *aids) {
     free(aids);
 }
 
-static int column_width(const AidChoice *choice, int width) {
+static int column_width(const Aids *aids, int width) {
+    const AidChoice *choice = aids->choice;
     if (width < NARROW + LEAST_PICTURE)
         return width;
     if (choice->source)
         return width >= 2 * TWO_PANES ? least(CODE_WIDTH, width - TWO_PANES)
                                       : most(NARROW, width / 2 - 6);
-    return width >= ROOMY + TWO_PANES ? ROOMY : NARROW;
+    if (width >= ROOMY + TWO_PANES)
+        return ROOMY;
+    return choice->why && aids->guide == &sort_guide ? NARROWEST : NARROW; /* bars have no names */
 }
 
 /* In a small room the view's second pane gives way. */
@@ -164,7 +167,7 @@ Canvas aids_draw(Aids *aids, Canvas canvas, const View *view, void *state, const
         view->draw(state, canvas, scene);
         return canvas;
     }
-    Canvas all = canvas, column = canvas_cut_right(&canvas, column_width(choice, canvas.width));
+    Canvas all = canvas, column = canvas_cut_right(&canvas, column_width(aids, canvas.width));
     /* A hidden view is drawn too, since its caption and its keys go by its layout. */
     bool hidden = aids->hidden = choice->whole_source || !canvas.width;
     draw_view(aids, hidden ? all : canvas, view, state, scene);
@@ -191,12 +194,7 @@ void aids_describe(const Aids *aids, const Scene *scene, Caption *caption) {
         caption->legend_count = 0;
         caption_add_legend(caption, "┃", style_bold(COLOR_ACCENT), "a line that matters");
     } else if (aids->guide && aids->asked) {
-        caption->legend_count = 0;
-        caption_add_legend(caption, "  ", style_marked(COLOR_CURSOR), "asked about");
-        if (!aids->palette)
-            return;
-        caption_add_legend(caption, "  ", style_marked(COLOR_GOOD), "what decided it");
-        caption_add_legend(caption, "  ", style_marked(COLOR_ACTIVE), "also read");
+        why_describe(&aids->enquiry.answer, aids->palette, caption);
     } else if (aids->guide && choice->cover && !choice->why && cover_applies(scene->frame)) {
         cover_describe(&(Cover){aids->guide, scene->frame, aids->cursor}, aids->palette, caption);
     }

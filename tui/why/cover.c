@@ -51,7 +51,7 @@ static Mark mark(const void *context, Thing thing, uint32_t columns, uint32_t ro
 }
 
 Brush cover_brush(const Cover *cover) {
-    return (Brush){mark, cover};
+    return (Brush){mark, cover, true};
 }
 
 static bool is_tuned(const Frame *frame) {

@@ -75,6 +75,7 @@ typedef struct {
     /* A pixel or a column may stand for many cells, from `thing` on. */
     Mark (*mark)(const void *context, Thing thing, uint32_t columns, uint32_t rows);
     const void *context;
+    bool numbers; /* its labels are numbers, which others in the picture would be taken for */
 } Brush;
 
 typedef struct {

@@ -6,6 +6,16 @@
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 
+/* A fade in colour would turn muddy among 256 colours, and compete with the marks. */
+static Ink grey_of(Ink ink, double strength) {
+    double contrast = fabs(color_lightness(ink) - color_lightness(COLOR_BACKGROUND));
+    return color_mix(COLOR_BACKGROUND, COLOR_MUTED, fmin(1.5 * contrast, 1) * strength);
+}
+
+static bool is_pixel(const Cell *cell) {
+    return cell->glyph == U'▀';
+}
+
 void paint_fade(Canvas canvas) {
     for (int y = 0; y < canvas.height; y++)
         for (int x = 0; x < canvas.width; x++) {
@@ -16,10 +26,10 @@ void paint_fade(Canvas canvas) {
             cell->style = style_on(COLOR_MUTED, COLOR_BACKGROUND);
             if (!panes_tinted(canvas))
                 continue;
-            cell->style.background = color_mix(COLOR_BACKGROUND, was.background, 0.22);
+            cell->style.background = grey_of(was.background, is_pixel(cell) ? 0.6 : 0.25);
             /* Blocks and dots are drawing, and the rest is text, which must stay readable. */
             if (cell->glyph >= U'─')
-                cell->style.foreground = color_mix(COLOR_BACKGROUND, was.foreground, 0.45);
+                cell->style.foreground = grey_of(was.foreground, 0.6);
         }
 }
 
@@ -149,10 +159,8 @@ void paint_graph(Sketch *sketch, Brush brush) {
     if (!sketch->map)
         return;
     const Graph *graph = sketch->map->graph;
-    bool labelled = graph->edge_count && sketch->detail == DETAIL_NAMES &&
-                    brush.mark(brush.context, thing_of(THING_EDGE, 0), 1, 1).replaces;
     paint_fade(sketch->canvas);
-    make_way(sketch, labelled);
+    make_way(sketch, brush.numbers && sketch->detail == DETAIL_NAMES);
     for (uint32_t edge = 0; edge < graph->edge_count; edge++) {
         Mark mark = brush.mark(brush.context, thing_of(THING_EDGE, edge), 1, 1);
         if (mark.ink && (!mark.replaces || edge % sketch->stride == 0))

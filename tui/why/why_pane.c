@@ -32,7 +32,20 @@ static Mark mark(const void *context, Thing thing, uint32_t columns, uint32_t ro
 }
 
 Brush why_brush(const Why *why) {
-    return (Brush){mark, why};
+    return (Brush){mark, why, false};
+}
+
+void why_describe(const Answer *answer, Palette palette, Caption *caption) {
+    int decisive = 0;
+    for (int i = 0; i < answer->count; i++)
+        decisive += answer->origins[i].decisive;
+    caption->legend_count = 0;
+    caption_add_legend(caption, "  ", style_marked(COLOR_CURSOR),
+                       palette ? "asked about" : "asked about, and what it came from");
+    if (palette && decisive)
+        caption_add_legend(caption, "  ", style_marked(COLOR_GOOD), "what decided it");
+    if (palette && decisive < answer->count)
+        caption_add_legend(caption, "  ", style_marked(COLOR_ACTIVE), "also read");
 }
 
 static int draw_words(Canvas page, int y, Style style, const char *text) {

@@ -55,7 +55,7 @@ static void turns_the_pages_of_a_long_list(void **state) {
     Pty *pty = start(80, 24, "complete:40");
     watching_expect(pty, "g10\r", "39→38 found 38 triangles with 3 ANDs. A merge takes 38 steps.");
     assert_null(strstr(watching_expect(pty, "", "words 1–1 of 3"), "32–47"));
-    assert_contains(watching_expect(pty, "ww", "32–47"), "AND: △△△△△△··");
+    assert_contains(watching_expect(pty, "WW", "32–47"), "AND: △△△△△△··");
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
