@@ -9,8 +9,15 @@
 #include "tui/why/source_pane.h"
 #include "tui/why/why_pane.h"
 
-enum { NARROWEST = 30, NARROW = 34, ROOMY = 44, CODE_WIDTH = 104, LEAST_PICTURE = 30, TWO_PANES = 76 };
-enum { STACKED_FROM = 24, LEAST_SOURCE = 8 };
+enum {
+    NARROWEST = 30,
+    NARROW = 34,
+    ROOMY = 44,
+    CODE_WIDTH = 104,
+    LEAST_PICTURE = 30,
+    PICTURE = 76
+};
+enum { TWO_PANES = 110, STACKED_FROM = 24, LEAST_SOURCE = 8 };
 
 struct Aids {
     const Session *session;
@@ -47,9 +54,9 @@ static int column_width(const Aids *aids, int width) {
     if (width < NARROW + LEAST_PICTURE)
         return width;
     if (choice->source)
-        return width >= 2 * TWO_PANES ? least(CODE_WIDTH, width - TWO_PANES)
-                                      : most(NARROW, width / 2 - 6);
-    if (width >= ROOMY + TWO_PANES)
+        return width >= 2 * PICTURE ? least(CODE_WIDTH, width - PICTURE)
+                                    : most(NARROW, width / 2 - 6);
+    if (width >= ROOMY + PICTURE)
         return ROOMY;
     return choice->why && aids->guide == &sort_guide ? NARROWEST : NARROW; /* bars have no names */
 }

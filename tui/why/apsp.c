@@ -81,11 +81,11 @@ static Target target(const Frame *frame, Thing cell) {
                     0};
 }
 
-static void add_leg(const Frame *frame, Thing leg, int64_t length, Answer *answer) {
-    answer_add(answer, leg, name(frame, leg), words_weight(frame->info->graph, length), true);
+static void add_leg(const Frame *frame, Thing leg, int64_t length, Explanation *answer) {
+    explanation_add(answer, leg, name(frame, leg), words_weight(frame->info->graph, length), true);
 }
 
-static void explain_stop(const Frame *frame, ApspCell cell, Answer *answer) {
+static void explain_stop(const Frame *frame, ApspCell cell, Explanation *answer) {
     const Graph *graph = frame->info->graph;
     add_leg(frame, cell_at(cell.from, cell.via), cell.first_leg, answer);
     add_leg(frame, cell_at(cell.via, cell.to), cell.second_leg, answer);
@@ -104,7 +104,7 @@ static void explain_stop(const Frame *frame, ApspCell cell, Answer *answer) {
         SAY(answer->reason, "beat the old %s.", words_weight(graph, cell.before).text);
 }
 
-static bool explain(const Frame *frame, Target at, Answer *answer) {
+static bool explain(const Frame *frame, Target at, Explanation *answer) {
     ApspFrame apsp = apsp_frame(frame);
     if (strcmp(at.buffer, "dist") != 0)
         return false;
@@ -119,7 +119,7 @@ static bool explain(const Frame *frame, Target at, Answer *answer) {
     else if (cell.shortened)
         explain_stop(frame, cell, answer);
     if (frame->number && apsp_active(&apsp, cell.from, cell.to))
-        answer_credit(answer, (Worker){cell.block, cell.thread});
+        explanation_credit(answer, (Worker){cell.block, cell.thread});
     return true;
 }
 

@@ -117,8 +117,7 @@ void cover_describe(const Cover *cover, Palette palette, Caption *caption) {
     Shape shape = cover->frame->launch.shape;
     bool alone = blocks_of(shape) == 1, full = palette == PALETTE_FULL;
     caption->legend_count = 0;
-    caption_add_legend(caption, "7", style_marked(worker_mark(worker_of(0), shape).ink),
-                       "a thread's number in its block");
+    caption_add_legend(caption, "number:", style_plain(COLOR_TEXT), "thread in its block");
     caption_add_legend(caption, palette ? "hue:" : "letter:", style_plain(COLOR_TEXT),
                        alone ? "warp" : "block");
     if (!alone && threads_of(shape) > WARP_LANES && (full || !palette))

@@ -33,7 +33,7 @@ static ElementText value_text(const Enquiry *enquiry, uint64_t bits) {
 
 /* With no more than the cell's own history. */
 static void conclude_barely(Enquiry *enquiry, uint64_t before) {
-    Answer *answer = &enquiry->answer;
+    Explanation *answer = &enquiry->answer;
     SAY(answer->claim, "%s is %s", enquiry->name.text, value_text(enquiry, enquiry->bits).text);
     if (!enquiry->first)
         SAY(answer->reason, "It was %s before.", value_text(enquiry, before).text);

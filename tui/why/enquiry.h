@@ -15,7 +15,7 @@ typedef struct {
     EnquiryStage stage;
 
     /* Once it is done. */
-    Answer answer;
+    Explanation answer;
     int64_t step, launch; /* that wrote the cell */
     bool first;           /* none did: the buffer began with this value */
     bool changed;         /* later launches may have written the same value again */

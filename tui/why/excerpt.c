@@ -118,8 +118,10 @@ static void take(Excerpt *excerpt, Definitions *definitions, Definition *definit
     while (excerpt->count < EXCERPT_LINES && next_line(&walk, &excerpt->lines[excerpt->count]))
         excerpt->notes += excerpt->lines[excerpt->count++].kind == LINE_NOTE;
     int end = excerpt->count;
-    for (int i = first; i < end; i++)
-        excerpt->lines[i].aside = first && excerpt->notes == notes;
+    for (int i = first; i < end; i++) {
+        excerpt->lines[i].called = first;
+        excerpt->lines[i].unmarked = excerpt->notes == notes;
+    }
     for (int i = first; i < end; i++) {
         Slice rest = excerpt->lines[i].text, name;
         while (is_code(&excerpt->lines[i]) && next_call(&rest, "(<", &name))

@@ -10,7 +10,7 @@ typedef struct {
     Slice text; /* in the source, without its indent; a note is without its brackets too */
     int indent;
     LineKind kind;
-    bool aside; /* it is of a called function in which nothing is marked */
+    bool called, unmarked; /* its function is not the kernel; has no marks */
 } ExcerptLine;
 
 enum { EXCERPT_LINES = 600 };

@@ -13,15 +13,15 @@ const Guide *guide_of(const TraceInfo *info) {
 }
 
 /* A decisive one always gets a place. */
-void answer_add(Answer *answer, Thing thing, Phrase name, Phrase value, bool decisive) {
-    bool full = answer->count == ANSWER_ORIGINS;
+void explanation_add(Explanation *answer, Thing thing, Phrase name, Phrase value, bool decisive) {
+    bool full = answer->count == MOST_ORIGINS;
     answer->more += full;
     answer->count += !full;
     if (!full || decisive)
         answer->origins[answer->count - 1] = (Origin){thing, name, value, decisive};
 }
 
-void answer_credit(Answer *answer, Worker worker) {
+void explanation_credit(Explanation *answer, Worker worker) {
     answer->has_worker = true;
     answer->worker = worker;
 }

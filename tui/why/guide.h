@@ -48,20 +48,20 @@ typedef struct {
     bool decisive;
 } Origin;
 
-enum { ANSWER_ORIGINS = 64 };
+enum { MOST_ORIGINS = 64 };
 
 /* It starts as zeros. */
 typedef struct {
     char claim[200], reason[300];
-    Origin origins[ANSWER_ORIGINS];
+    Origin origins[MOST_ORIGINS];
     int count;
     uint64_t more;         /* origins than there is room for */
     bool has_worker, kept; /* `kept`: the thread chose to leave the value as it was */
     Worker worker;
-} Answer;
+} Explanation;
 
-void answer_add(Answer *answer, Thing thing, Phrase name, Phrase value, bool decisive);
-void answer_credit(Answer *answer, Worker worker);
+void explanation_add(Explanation *answer, Thing thing, Phrase name, Phrase value, bool decisive);
+void explanation_credit(Explanation *answer, Worker worker);
 
 /* How to draw over a thing. With no ink, it is left alone. */
 typedef struct {
@@ -91,7 +91,7 @@ typedef struct {
     Phrase (*name)(const Frame *frame, Thing thing);
     Target (*target)(const Frame *frame, Thing thing);
     /* `frame` is the launch that wrote the cell, or frame 0. False if it knows no such buffer. */
-    bool (*explain)(const Frame *frame, Target target, Answer *answer);
+    bool (*explain)(const Frame *frame, Target target, Explanation *answer);
 
     /* False if no thread of this launch has the thing. */
     bool (*owner)(const Frame *frame, Thing thing, Worker *worker);

@@ -49,23 +49,23 @@ static Phrase vertex_name(const MstFrame *mst, uint32_t vertex) {
     return words_vertex(mst->graph, vertex);
 }
 
-static void add_edge(const MstFrame *mst, uint32_t edge, bool decisive, Answer *answer) {
-    answer_add(answer, thing_of(THING_EDGE, edge), guide_edge_name(mst->graph, edge),
-               words_weight(mst->graph, mst->graph->weight[edge]), decisive);
+static void add_edge(const MstFrame *mst, uint32_t edge, bool decisive, Explanation *answer) {
+    explanation_add(answer, thing_of(THING_EDGE, edge), guide_edge_name(mst->graph, edge),
+                    words_weight(mst->graph, mst->graph->weight[edge]), decisive);
 }
 
 static void add_vertex(const MstFrame *mst, uint32_t vertex, const char *what, uint32_t value,
-                       bool decisive, Answer *answer) {
-    answer_add(answer, thing_of(THING_VERTEX, vertex),
-               words("%s's %s", vertex_name(mst, vertex).text, what), vertex_name(mst, value),
-               decisive);
+                       bool decisive, Explanation *answer) {
+    explanation_add(answer, thing_of(THING_VERTEX, vertex),
+                    words("%s's %s", vertex_name(mst, vertex).text, what), vertex_name(mst, value),
+                    decisive);
 }
 
 static Phrase edge_or_none(const MstFrame *mst, uint32_t edge) {
     return edge == MST_NONE ? words("no edge") : guide_edge_name(mst->graph, edge);
 }
 
-static void explain_vertex_edge(const MstFrame *mst, uint32_t vertex, Answer *answer) {
+static void explain_vertex_edge(const MstFrame *mst, uint32_t vertex, Explanation *answer) {
     const Graph *graph = mst->graph;
     uint32_t best = mst->now.vertex_edge[vertex];
     SAY(answer->claim, "%s offers %s", vertex_name(mst, vertex).text, edge_or_none(mst, best).text);
@@ -80,16 +80,16 @@ static void explain_vertex_edge(const MstFrame *mst, uint32_t vertex, Answer *an
         : answer->count > 1 ? "It is the lightest of those"
                             : "It is the only one",
         answer->count > 1 ? "" : "s", vertex_name(mst, mst->now.color[vertex]).text);
-    answer_credit(answer, worker_of(vertex));
+    explanation_credit(answer, worker_of(vertex));
 }
 
-static void explain_color_edge(const MstFrame *mst, uint32_t color, Answer *answer) {
+static void explain_color_edge(const MstFrame *mst, uint32_t color, Explanation *answer) {
     uint32_t best = mst->now.color_edge[color];
     SAY(answer->claim, "Colour %s chose %s", vertex_name(mst, color).text,
         edge_or_none(mst, best).text);
     if (mst->phase == MST_VERTEX_EDGE) {
         SAY(answer->reason, "The choice is wiped at the start of each round.");
-        answer_credit(answer, worker_of(color));
+        explanation_credit(answer, worker_of(color));
     }
     if (mst->phase != MST_COLOR_EDGE)
         return;
@@ -99,7 +99,7 @@ static void explain_color_edge(const MstFrame *mst, uint32_t color, Answer *answ
             continue;
         add_edge(mst, offer, offer == best, answer);
         if (offer == best) {
-            answer_credit(answer, worker_of(vertex));
+            explanation_credit(answer, worker_of(vertex));
             SAY(answer->reason, "Of its vertices' offers, %s's is the lightest.",
                 vertex_name(mst, vertex).text);
         }
@@ -109,7 +109,7 @@ static void explain_color_edge(const MstFrame *mst, uint32_t color, Answer *answ
         SAY(answer->reason, "None of its vertices made an offer.");
 }
 
-static void explain_hook(const MstFrame *mst, uint32_t color, Answer *answer) {
+static void explain_hook(const MstFrame *mst, uint32_t color, Explanation *answer) {
     uint32_t edge = mst->now.color_edge[color];
     answer->kept = mst->now.parent[color] == mst->before.parent[color];
     if (edge == MST_NONE) {
@@ -127,13 +127,13 @@ static void explain_hook(const MstFrame *mst, uint32_t color, Answer *answer) {
         SAY(answer->reason, "which chose %s.", edge_or_none(mst, theirs).text);
 }
 
-static void explain_parent(const MstFrame *mst, uint32_t color, Answer *answer) {
+static void explain_parent(const MstFrame *mst, uint32_t color, Explanation *answer) {
     uint32_t parent = mst->now.parent[color], old = mst->before.parent[color];
     SAY(answer->claim, "Colour %s %s", vertex_name(mst, color).text,
         parent == color ? "is a root" : words("points to %s", vertex_name(mst, parent).text).text);
     if (mst->phase != MST_HOOK && mst->phase != MST_JUMP)
         return;
-    answer_credit(answer, worker_of(color));
+    explanation_credit(answer, worker_of(color));
     if (mst->phase == MST_HOOK) {
         explain_hook(mst, color, answer);
         return;
@@ -144,7 +144,7 @@ static void explain_parent(const MstFrame *mst, uint32_t color, Answer *answer) 
     SAY(answer->reason, "A jump leads to the parent's parent, and a root is its own.");
 }
 
-static void explain_color(const MstFrame *mst, uint32_t vertex, Answer *answer) {
+static void explain_color(const MstFrame *mst, uint32_t vertex, Explanation *answer) {
     uint32_t old = mst->before.color[vertex];
     SAY(answer->claim, "%s has colour %s", vertex_name(mst, vertex).text,
         vertex_name(mst, mst->now.color[vertex]).text);
@@ -155,10 +155,10 @@ static void explain_color(const MstFrame *mst, uint32_t vertex, Answer *answer) 
     add_vertex(mst, vertex, "old colour", old, false, answer);
     add_vertex(mst, old, "root", mst->now.parent[old], true, answer);
     SAY(answer->reason, "A vertex takes the colour of the root that its own points to.");
-    answer_credit(answer, worker_of(vertex));
+    explanation_credit(answer, worker_of(vertex));
 }
 
-static void explain_forest(const MstFrame *mst, uint32_t edge, Answer *answer) {
+static void explain_forest(const MstFrame *mst, uint32_t edge, Explanation *answer) {
     const MstBuffers *now = &mst->now;
     SAY(answer->claim, "%s is %sin the forest", guide_edge_name(mst->graph, edge).text,
         now->forest[edge] ? "" : "not ");
@@ -172,11 +172,11 @@ static void explain_forest(const MstFrame *mst, uint32_t edge, Answer *answer) {
                 add_edge(mst, rival, rival == edge, answer);
         SAY(answer->reason, "In round %d it was the lightest edge out of colour %s.",
             mst->frame->launch.round, vertex_name(mst, color).text);
-        answer_credit(answer, worker_of(color));
+        explanation_credit(answer, worker_of(color));
     }
 }
 
-static void explain_ends(const MstFrame *mst, uint32_t cell, Answer *answer) {
+static void explain_ends(const MstFrame *mst, uint32_t cell, Explanation *answer) {
     uint32_t edge = cell / 2;
     const uint32_t *ends = &mst->now.edge_colors[2 * edge];
     bool inner = mst_inner(&mst->now, edge);
@@ -188,13 +188,13 @@ static void explain_ends(const MstFrame *mst, uint32_t cell, Answer *answer) {
         inner ? "The forest connects its ends, so taking it now would close a cycle."
               : "It is still in the running.");
     if (mst->phase == MST_CONTRACT)
-        answer_credit(answer, worker_of(edge));
+        explanation_credit(answer, worker_of(edge));
 }
 
-static bool explain(const Frame *frame, Target at, Answer *answer) {
+static bool explain(const Frame *frame, Target at, Explanation *answer) {
     static const struct {
         const char *buffer;
-        void (*explain)(const MstFrame *mst, uint32_t index, Answer *answer);
+        void (*explain)(const MstFrame *mst, uint32_t index, Explanation *answer);
     } buffers[] = {{"vertex_edge", explain_vertex_edge}, {"color_edge", explain_color_edge},
                    {"parent", explain_parent},           {"color", explain_color},
                    {"forest", explain_forest},           {"edge_colors", explain_ends}};

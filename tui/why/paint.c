@@ -6,10 +6,20 @@
 #include "tui/canvas/plot.h"
 #include "tui/canvas/text.h"
 
+#define DRAWING_STRENGTH 0.6
+
+static double contrast_of(Ink ink) {
+    return fabs(color_lightness(ink) - color_lightness(COLOR_BACKGROUND));
+}
+
 /* A fade in colour would turn muddy among 256 colours, and compete with the marks. */
 static Ink grey_of(Ink ink, double strength) {
-    double contrast = fabs(color_lightness(ink) - color_lightness(COLOR_BACKGROUND));
-    return color_mix(COLOR_BACKGROUND, COLOR_MUTED, fmin(1.5 * contrast, 1) * strength);
+    return color_mix(COLOR_BACKGROUND, COLOR_MUTED, fmin(1.5 * contrast_of(ink), 1) * strength);
+}
+
+Ink paint_revive(Ink faded, Ink ink) {
+    double share = contrast_of(faded) / (DRAWING_STRENGTH * contrast_of(COLOR_MUTED));
+    return color_mix(COLOR_BACKGROUND, ink, fmin(1.3 * share, 1));
 }
 
 static bool is_pixel(const Cell *cell) {
@@ -26,10 +36,11 @@ void paint_fade(Canvas canvas) {
             cell->style = style_on(COLOR_MUTED, COLOR_BACKGROUND);
             if (!panes_tinted(canvas))
                 continue;
-            cell->style.background = grey_of(was.background, is_pixel(cell) ? 0.6 : 0.25);
+            cell->style.background =
+                grey_of(was.background, is_pixel(cell) ? DRAWING_STRENGTH : 0.25);
             /* Blocks and dots are drawing, and the rest is text, which must stay readable. */
             if (cell->glyph >= U'─')
-                cell->style.foreground = grey_of(was.foreground, 0.6);
+                cell->style.foreground = grey_of(was.foreground, DRAWING_STRENGTH);
         }
 }
 

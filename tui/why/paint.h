@@ -6,6 +6,8 @@
 
 /* Takes the emphasis out of all that is there. */
 void paint_fade(Canvas canvas);
+/* `ink`, as strong as a pixel was before it faded. */
+Ink paint_revive(Ink faded, Ink ink);
 /* Puts what is there on a patch of `ink`. */
 void paint_patch(Canvas canvas, Ink ink);
 /* Fades a graph that was just drawn, if it was, and marks its vertices and edges. */

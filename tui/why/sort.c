@@ -21,7 +21,10 @@ static void paint_bar(Canvas bar, Mark mark) {
     for (int y = 0; y < bar.height; y++)
         for (int x = 0; x < bar.width; x++) {
             Cell *cell = canvas_cell(bar, x, y);
-            if (cell && cell->glyph != ' ')
+            if (cell && cell->glyph == U'▀' && panes_tinted(bar))
+                cell->style = style_on(paint_revive(cell->style.foreground, mark.ink),
+                                       paint_revive(cell->style.background, mark.ink));
+            else if (cell && cell->glyph != ' ')
                 cell->style = style_on(mark.ink, COLOR_BACKGROUND);
         }
     Canvas foot = canvas_cut_bottom(&bar, 1);
@@ -63,15 +66,15 @@ static Target target(const Frame *frame, Thing bar) {
     return (Target){"values", bar.index, false, 0};
 }
 
-static void explain_swap(const SortFrame *sort, uint32_t position, Answer *answer) {
+static void explain_swap(const SortFrame *sort, uint32_t position, Explanation *answer) {
     SortPair pair = sort_explain(sort, position);
     if (!pair.compared)
         return;
     uint32_t other = pair.low + pair.high - position;
-    answer_add(answer, thing_of(THING_CELL, other), words("[%u] held", other),
-               sort_value_text(sort->values_before, other), true);
-    answer_add(answer, thing_of(THING_CELL, position), words("[%u] held", position),
-               sort_value_text(sort->values_before, position), false);
+    explanation_add(answer, thing_of(THING_CELL, other), words("[%u] held", other),
+                    sort_value_text(sort->values_before, other), true);
+    explanation_add(answer, thing_of(THING_CELL, position), words("[%u] held", position),
+                    sort_value_text(sort->values_before, position), false);
     SAY(answer->reason,
         "They were swapped, since a %s run has the %s one first. It started at [%u].",
         pair.ascending ? "rising" : "falling", pair.ascending ? "smaller" : "greater",
@@ -92,7 +95,7 @@ static bool owner(const Frame *frame, Thing bar, Worker *worker) {
     return pair.compared;
 }
 
-static bool explain(const Frame *frame, Target at, Answer *answer) {
+static bool explain(const Frame *frame, Target at, Explanation *answer) {
     SortFrame sort = sort_frame(frame);
     if (strcmp(at.buffer, "values") != 0)
         return false;

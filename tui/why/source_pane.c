@@ -11,7 +11,7 @@
 enum { GUTTER = 2, HANGING = 2, READABLE_WIDTH = 70, LONGEST_ROW = 255 };
 
 /* Each leaves out more than the one before. */
-typedef enum { FOLD_NOTHING, FOLD_ASIDES, FOLD_COMMENTS, FOLD_TO_MARKS } Fold;
+typedef enum { FOLD_NOTHING, FOLD_ASIDES, FOLD_COMMENTS, FOLD_WRAPPER, FOLD_TO_MARKS } Fold;
 
 static Style word_style(Slice word, bool marked) {
     if (slice_starts(word, "__") || slice_starts(word, "atomic") ||
@@ -86,7 +86,7 @@ static int draw_line(Canvas page, int y, const ExcerptLine *line, int indent) {
 static bool is_shown(const ExcerptLine *line, Fold fold) {
     if (fold == FOLD_TO_MARKS)
         return line->kind == LINE_NOTE || line->kind == LINE_MARKED;
-    return !(fold >= FOLD_ASIDES && line->aside) &&
+    return !(line->unmarked && fold >= (line->called ? FOLD_ASIDES : FOLD_WRAPPER)) &&
            !(fold >= FOLD_COMMENTS && line->kind == LINE_COMMENT);
 }
 
@@ -94,7 +94,7 @@ static bool is_shown(const ExcerptLine *line, Fold fold) {
 static int draw_lines(Canvas page, int y, const Excerpt *excerpt, Fold fold, bool airy) {
     int top = y, margin = 0;
     for (const ExcerptLine *line = excerpt->lines; line < excerpt->lines + excerpt->count; line++) {
-        if (!is_shown(line, fold))
+        if (!is_shown(line, fold) || (y == top && line->kind == LINE_BLANK))
             continue;
         if (fold == FOLD_TO_MARKS && line->kind == LINE_NOTE) {
             margin = line->indent;

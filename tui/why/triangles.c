@@ -52,55 +52,55 @@ static Thing edge_of(const Graph *graph, uint64_t arc) {
                     map_find_edge(&(GraphMap){.graph = graph}, arc_tail(arc), arc_head(arc)));
 }
 
-static void explain_edge(const TrianglesFrame *found, uint32_t edge, Answer *answer) {
+static void explain_edge(const TrianglesFrame *found, uint32_t edge, Explanation *answer) {
     SAY(answer->claim, "%s is edge %u", guide_edge_name(found->graph, edge).text, edge);
     SAY(answer->reason, "Edges are numbered in the order of their ends.");
 }
 
-static void explain_degree(const TrianglesFrame *found, uint32_t vertex, Answer *answer) {
+static void explain_degree(const TrianglesFrame *found, uint32_t vertex, Explanation *answer) {
     const Graph *graph = found->graph;
     SAY(answer->claim, "%s has degree %u", words_vertex(graph, vertex).text, found->degree[vertex]);
     for (uint32_t edge = 0; edge < graph->edge_count; edge++)
         if (graph->from[edge] == vertex || graph->to[edge] == vertex)
-            answer_add(answer, thing_of(THING_EDGE, edge), guide_edge_name(graph, edge),
-                       words("thread %u:%u", edge / SHAPE_BLOCK, edge % SHAPE_BLOCK), true);
+            explanation_add(answer, thing_of(THING_EDGE, edge), guide_edge_name(graph, edge),
+                            words("thread %u:%u", edge / SHAPE_BLOCK, edge % SHAPE_BLOCK), true);
     SAY(answer->reason, "Each edge's thread (block:thread) added 1, by an atomic.");
 }
 
-static void explain_arc(const TrianglesFrame *found, uint32_t edge, Answer *answer) {
+static void explain_arc(const TrianglesFrame *found, uint32_t edge, Explanation *answer) {
     uint64_t arc = found->arcs[edge];
     SAY(answer->claim, "The arc is %s", arc_name(found->graph, arc).text);
     for (int head = 0; head < 2; head++) {
         uint32_t end = head ? arc_head(arc) : arc_tail(arc);
-        answer_add(answer, thing_of(THING_VERTEX, end),
-                   words("%s's degree", words_vertex(found->graph, end).text),
-                   words("%u", found->degree[end]), head);
+        explanation_add(answer, thing_of(THING_VERTEX, end),
+                        words("%s's degree", words_vertex(found->graph, end).text),
+                        words("%u", found->degree[end]), head);
     }
     SAY(answer->reason, "It points to the %s.",
         found->degree[arc_tail(arc)] == found->degree[arc_head(arc)]
             ? "later vertex, since the degrees are equal"
             : "end of higher degree");
-    answer_credit(answer, worker_of(edge));
+    explanation_credit(answer, worker_of(edge));
 }
 
-static void explain_sorted(const TrianglesFrame *found, uint32_t arc, Answer *answer) {
+static void explain_sorted(const TrianglesFrame *found, uint32_t arc, Explanation *answer) {
     const Graph *graph = found->graph;
     SAY(answer->claim, "Arc %u is %s", arc, arc_name(graph, found->sorted[arc]).text);
     for (uint32_t near = arc ? arc - 1 : 0; near <= arc + 1 && near < graph->edge_count; near++)
-        answer_add(answer, edge_of(graph, found->sorted[near]),
-                   arc_name(graph, found->sorted[near]), words("arc %u", near), near == arc);
+        explanation_add(answer, edge_of(graph, found->sorted[near]),
+                        arc_name(graph, found->sorted[near]), words("arc %u", near), near == arc);
     SAY(answer->reason, "Arcs go by their tails, and then their heads. The sort's threads are its "
                         "own affair.");
 }
 
-static void explain_neighbor(const TrianglesFrame *found, uint32_t arc, Answer *answer) {
+static void explain_neighbor(const TrianglesFrame *found, uint32_t arc, Explanation *answer) {
     const Graph *graph = found->graph;
     SAY(answer->claim, "%s is in %s's list", words_vertex(graph, found->neighbors[arc]).text,
         words_vertex(graph, arc_tail(found->sorted[arc])).text);
-    answer_add(answer, edge_of(graph, found->sorted[arc]), arc_name(graph, found->sorted[arc]),
-               words("arc %u", arc), true);
+    explanation_add(answer, edge_of(graph, found->sorted[arc]), arc_name(graph, found->sorted[arc]),
+                    words("arc %u", arc), true);
     SAY(answer->reason, "The lists are the heads of the sorted arcs, end to end.");
-    answer_credit(answer, worker_of(arc));
+    explanation_credit(answer, worker_of(arc));
 }
 
 static bool lists(const uint32_t *list, uint32_t count, uint32_t vertex) {
@@ -109,7 +109,7 @@ static bool lists(const uint32_t *list, uint32_t count, uint32_t vertex) {
     return count;
 }
 
-static void explain_count(const TrianglesFrame *found, uint32_t arc, Answer *answer) {
+static void explain_count(const TrianglesFrame *found, uint32_t arc, Explanation *answer) {
     const Graph *graph = found->graph;
     TrianglesMerge merge = triangles_merge(found, arc);
     SAY(answer->claim, "%s found %s", arc_name(graph, found->sorted[arc]).text,
@@ -121,25 +121,25 @@ static void explain_count(const TrianglesFrame *found, uint32_t arc, Answer *ans
             bool both = head ? lists(merge.tail_list, merge.tail_count, third)
                              : lists(merge.head_list, merge.head_count, third);
             if (third != merge.head)
-                answer_add(answer, edge_of(graph, read), arc_name(graph, read),
-                           words("%s", both ? "in both" : ""), both);
+                explanation_add(answer, edge_of(graph, read), arc_name(graph, read),
+                                words("%s", both ? "in both" : ""), both);
         }
     SAY(answer->reason, "Each vertex that both ends point to closes one.");
-    answer_credit(answer, worker_of(arc));
+    explanation_credit(answer, worker_of(arc));
 }
 
-static void explain_total(const TrianglesFrame *found, uint32_t index, Answer *answer) {
+static void explain_total(const TrianglesFrame *found, uint32_t index, Explanation *answer) {
     SAY(answer->claim, "The total is %" PRIu64, found->total);
     for (uint32_t block = 0; block < found->blocks; block++)
-        answer_add(answer, thing_of(THING_NONE, 0), words("block %u's sum", block),
-                   words("%" PRIu64, found->block_sums[block]), true);
-    answer_credit(answer, worker_of(index));
+        explanation_add(answer, thing_of(THING_NONE, 0), words("block %u's sum", block),
+                        words("%" PRIu64, found->block_sums[block]), true);
+    explanation_credit(answer, worker_of(index));
 }
 
-static bool explain(const Frame *frame, Target at, Answer *answer) {
+static bool explain(const Frame *frame, Target at, Explanation *answer) {
     static const struct {
         const char *buffer;
-        void (*explain)(const TrianglesFrame *found, uint32_t index, Answer *answer);
+        void (*explain)(const TrianglesFrame *found, uint32_t index, Explanation *answer);
     } phases[] = {[TRIANGLES_START] = {"edge_from", explain_edge},
                   [TRIANGLES_DEGREE] = {"degree", explain_degree},
                   [TRIANGLES_ORIENT] = {"arcs", explain_arc},

@@ -4,7 +4,7 @@
 #include "tui/canvas/text.h"
 #include "tui/viewer/chrome.h"
 
-enum { TALL = 1000, TAGGED = 26 };
+enum { TALL = 1000, WIDEST_ORIGIN = 44, TAGGED = 26 };
 
 static Ink origin_ink(const Origin *origin) {
     return origin->decisive ? COLOR_GOOD : COLOR_ACTIVE;
@@ -17,7 +17,7 @@ static bool covers(Thing first, uint32_t columns, uint32_t rows, Thing thing) {
 
 static Mark mark(const void *context, Thing thing, uint32_t columns, uint32_t rows) {
     const Why *why = context;
-    const Answer *answer = &why->enquiry->answer;
+    const Explanation *answer = &why->enquiry->answer;
     Mark found = {0};
     for (int i = 0; i < answer->count && found.ink != COLOR_GOOD; i++)
         if (covers(thing, columns, rows, answer->origins[i].thing)) {
@@ -35,7 +35,7 @@ Brush why_brush(const Why *why) {
     return (Brush){mark, why, false};
 }
 
-void why_describe(const Answer *answer, Palette palette, Caption *caption) {
+void why_describe(const Explanation *answer, Palette palette, Caption *caption) {
     int decisive = 0;
     for (int i = 0; i < answer->count; i++)
         decisive += answer->origins[i].decisive;
@@ -67,14 +67,15 @@ static void draw_origin(Canvas row, const Origin *origin, int index) {
 }
 
 /* Where there are too many for `rows`, the decisive ones get the places. */
-static int draw_origins(Canvas page, int y, const Answer *answer, int rows) {
+static int draw_origins(Canvas page, int y, const Explanation *answer, int rows) {
     bool all = !answer->more && answer->count <= rows;
     int places = all ? rows : most(rows - 1, 1), spare = places, shown = 0;
     for (int i = 0; i < answer->count; i++)
         spare -= answer->origins[i].decisive;
     for (int i = 0; i < answer->count && shown < places; i++)
         if (answer->origins[i].decisive || spare-- > 0)
-            draw_origin(canvas_area(page, 0, y + shown++, page.width, 1), &answer->origins[i], i);
+            draw_origin(canvas_area(page, 0, y + shown++, least(page.width, WIDEST_ORIGIN), 1),
+                        &answer->origins[i], i);
     uint64_t left = answer->count - shown + answer->more;
     if (left)
         text_print(page, 2, y + shown, style_plain(COLOR_MUTED), "and %s more",
@@ -102,7 +103,7 @@ int why_draw_worker(Canvas page, int y, Worker worker, Shape shape) {
 
 static int draw_writer(Canvas page, int y, const Why *why) {
     const Enquiry *enquiry = why->enquiry;
-    const Answer *answer = &enquiry->answer;
+    const Explanation *answer = &enquiry->answer;
     Style quiet = style_plain(COLOR_MUTED);
     if (enquiry->first)
         return draw_words(page, y, quiet,
@@ -123,7 +124,7 @@ static int draw_writer(Canvas page, int y, const Why *why) {
 }
 
 static int draw_answer(Canvas page, const Why *why, int origin_rows, int gap) {
-    const Answer *answer = &why->enquiry->answer;
+    const Explanation *answer = &why->enquiry->answer;
     int y = draw_words(page, 0, style_bold(COLOR_BRIGHT), answer->claim) + gap;
     int after = draw_origins(page, y, answer, origin_rows);
     after = draw_words(page, after, style_plain(COLOR_TEXT), answer->reason);

@@ -13,7 +13,7 @@ typedef struct {
 /* Returns the rows that it would like, with its frame. */
 int why_pane_draw(Canvas pane, const Why *why);
 Brush why_brush(const Why *why);
-void why_describe(const Answer *answer, Palette palette, Caption *caption);
+void why_describe(const Explanation *answer, Palette palette, Caption *caption);
 
 /* Its block and thread, and under them its warp and lane. Returns the next row. */
 int why_draw_worker(Canvas page, int y, Worker worker, Shape shape);
