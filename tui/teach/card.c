@@ -100,7 +100,8 @@ static int draw_verdict(const Classroom *room, const Page *page, Canvas canvas, 
     if (page->verdict == ANSWER_WRONG)
         SAY(text, "You said “%s”. ", page->given.text);
     SAY(text, "The run says: %s.", page->question.answer.text);
-    y = draw_plain(canvas, y, style_plain(COLOR_TEXT), page->question.prompt) + airy;
+    if (airy || text_width(canvas, page->question.prompt) <= canvas.width)
+        y = draw_plain(canvas, y, style_plain(COLOR_TEXT), page->question.prompt) + airy;
     y = draw_plain(canvas, y, style_bold(card_ink(page)), text);
     if (page == room->page && room->arrived)
         y = draw_plain(canvas, y + airy, style_plain(COLOR_BRIGHT), room->caption.cursor);
