@@ -15,8 +15,8 @@ Ink card_ink(const Page *page) {
 
 static Phrase badge_of(const Classroom *room, const Page *page) {
     static const char *const verdicts[] = {[UNANSWERED] = "PREDICT",
-                                           [ANSWER_RIGHT] = "✓ RIGHT",
-                                           [ANSWER_WRONG] = "✗ NOT QUITE",
+                                           [ANSWER_RIGHT] = "RIGHT",
+                                           [ANSWER_WRONG] = "NOT QUITE",
                                            [ANSWER_SHOWN] = "ANSWER"};
     switch (page->kind) {
     case PAGE_SAY:

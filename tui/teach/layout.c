@@ -33,7 +33,9 @@ static void draw_strip(Classroom *room, Canvas canvas, bool with_launch) {
     canvas_fill(canvas, ' ', style_on(COLOR_TEXT, COLOR_SURFACE));
     Canvas line = canvas_cut_top(&canvas, 1), margin = canvas_cut_right(&canvas, 1);
     if (with_launch && line.width >= 60) {
-        Phrase launch = words("launch %d ", (int)playback_frame(room->playback)->number);
+        Phrase launch = words(
+            "%slaunch %d ", page_is_open(room->page) && room->arrived ? "before " : "",
+            (int)(room->arrived ? room->page->launch : playback_frame(room->playback)->number));
         text_draw(canvas_cut_right(&line, (int)strlen(launch.text) + 1), 1, 0,
                   style_plain(COLOR_MUTED), launch.text);
     }
@@ -130,6 +132,22 @@ static void draw_side(Classroom *room, Canvas canvas) {
     draw_cards(room, canvas);
 }
 
+static void draw_picture(Classroom *room, Scene scene) {
+    Caption *caption = &room->caption;
+    const Question *question = &room->page->question;
+    Frame coming = question_foreshow(question, scene.frame);
+    if (question->foreshown && page_is_open(room->page) && room->arrived && scene.progress >= 1)
+        scene = (Scene){&coming, scene.frame, 1};
+    room->view->draw(room->view_state, room->picture, &scene);
+    memset(caption, 0, sizeof *caption);
+    room->view->describe(room->view_state, &scene, caption);
+    if (!scene_is_foreshown(&scene))
+        return;
+    *caption->step = *caption->cursor = *caption->tally = '\0';
+    SAY(caption->step, "The picture marks where launch %d will work. No value has changed yet.",
+        (int)room->page->launch);
+}
+
 void classroom_draw(void *state, Canvas canvas) {
     Classroom *room = state;
     bool tall = canvas.height >= TALL, wide = tall && canvas.width >= WIDE;
@@ -148,9 +166,7 @@ void classroom_draw(void *state, Canvas canvas) {
     Scene scene = playback_scene(room->playback, room->now);
     room->picture = chrome.picture;
     room->outline = canvas_area(canvas, 0, 0, 0, 0);
-    room->view->draw(room->view_state, chrome.picture, &scene);
-    memset(&room->caption, 0, sizeof room->caption);
-    room->view->describe(room->view_state, &scene, &room->caption);
+    draw_picture(room, scene);
     chrome_draw_title(title, scene.frame->info, room->caption.subject);
     chrome_draw_legend(chrome.legend, &room->caption);
     if (tall && scene.frame->number)

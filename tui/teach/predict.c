@@ -41,7 +41,7 @@ static bool ask_from(Quiz *quiz, int64_t launch) {
         if (!fetch_frame(playback, launch))
             return false;
         const Frame *frame = playback->state.frame;
-        quiz->heading = words("Launch %d: %.60s", (int)launch, frame->launch.kernel);
+        quiz->heading = words("%.90s", frame->launch.kernel);
         if (frame->number < launch) {
             quiz->heading = words("%s", "");
             page = (Page){.kind = PAGE_END, .launch = frame->number};

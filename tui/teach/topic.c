@@ -26,6 +26,10 @@ bool topic_ask(const Topic *topic, const Frame *frame, size_t item, Question *qu
     if (!frame->previous || !topic->interest(frame, item))
         return false;
     topic->ask(frame, item, question);
+    question->foreshown = topic->foreshown;
+    question->launch = frame->launch;
+    for (int i = 0; i < LAUNCH_MAX_ARGUMENTS && frame->launch.arguments[i].name; i++)
+        SAY(question->names[i], "%s", frame->launch.arguments[i].name);
     return true;
 }
 
@@ -165,6 +169,17 @@ bool topic_agrees(const char *typed, const char *value) {
     simplify(typed, left, sizeof left);
     simplify(value, right, sizeof right);
     return !strcmp(left, right) || (read_number(left, &a) && read_number(right, &b) && a == b);
+}
+
+Frame question_foreshow(const Question *question, const Frame *before) {
+    Frame frame = *before;
+    frame.number = -2 - before->number; /* which no view has studied, nor takes for none */
+    frame.previous = before;
+    frame.launch = question->launch;
+    frame.launch.kernel = "";
+    for (int i = 0; i < LAUNCH_MAX_ARGUMENTS; i++)
+        frame.launch.arguments[i].name = *question->names[i] ? question->names[i] : NULL;
+    return frame;
 }
 
 void question_offer(Question *question, Phrase choice) {

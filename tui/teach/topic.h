@@ -15,6 +15,11 @@ typedef struct {
     int choice_count; /* 0: a number is typed */
     bool may_be_infinite;
     Phrase answer; /* one of the choices, if there are any */
+
+    /* If the topic is `foreshown`: the launch, and the names of its arguments. */
+    bool foreshown;
+    Launch launch;
+    char names[LAUNCH_MAX_ARGUMENTS][16];
 } Question;
 
 /* A way to name a thing in words. */
@@ -38,6 +43,7 @@ typedef struct {
     size_t (*candidate)(const Frame *frame, uint64_t random);
     int (*interest)(const Frame *frame, size_t item);
     void (*ask)(const Frame *frame, size_t item, Question *question);
+    bool foreshown; /* see scene_is_foreshown */
 } Topic;
 
 extern const Topic apsp_topic, mst_topic, search_topic, sort_topic, triangles_topic;
@@ -58,6 +64,10 @@ bool topic_fact(const Topic *topic, const Frame *frame, char *const *query, int 
 /* Whether what a person typed is this value: in any case and spacing, in ASCII ("inf", "a>b"), or
  * as the same number. */
 bool topic_agrees(const char *typed, const char *value);
+
+/* A frame of the question's launch that still has the buffers of `before`. It lasts as long as
+ * both. */
+Frame question_foreshow(const Question *question, const Frame *before);
 
 /* Adds a choice unless it is there or there is no room. */
 void question_offer(Question *question, Phrase choice);

@@ -14,6 +14,12 @@ typedef struct {
     double progress;
 } Scene;
 
+/* While a student predicts a launch of apsp or sort, `frame` is that launch with the buffers of
+ * `before`, so the picture shows where it will work and nothing that it will do. */
+static inline bool scene_is_foreshown(const Scene *scene) {
+    return scene->frame->number < 0;
+}
+
 typedef struct {
     const char *sample; /* a glyph or a few, drawn in `style`; NULL for the heat ramp */
     Style style;

@@ -12,13 +12,16 @@ static void a_lesson_asks_and_keeps_the_score(void **state) {
     pty_ask(pty, "8", "A file…");
     pty_ask(pty, "1", "This metro has 12 stations");
     watching_expect(pty, "  ", "no route Abbey → Castle");
-    watching_expect(pty, SEND_ENTER "7" SEND_BACKSPACE "5" SEND_ENTER, "✓ RIGHT");
+    watching_expect(pty, SEND_ENTER "7" SEND_BACKSPACE "5" SEND_ENTER, "RIGHT");
     watching_expect(pty, "", "fell from ∞ to 5 through Docks");
     watching_expect(pty, "  ", "SAFE IN PARALLEL");
     watching_expect(pty, " i" SEND_ENTER, "You said “∞”. The run says: 13.");
     watching_expect(pty, "]" SEND_RIGHT, "The run says: 19.");
-    watching_expect(pty, "[[", "✓ RIGHT");
+    watching_expect(pty, "[[", "RIGHT");
+    watching_expect(pty, "]]]]", "Elm→Lido is 19.");
+    watching_expect(pty, "", "╭ route Elm → Lido");
     watching_expect(pty, SEND_END, "You predicted 1 of 2");
+    pty_wait(pty, "launch 9");
     pty_assert_asleep(pty);
     pty_ask(pty, "v", "launch 9 of 9");
     watching_expect(pty, "pq", "THE END");
@@ -31,6 +34,7 @@ static void a_wide_window_takes_clicks(void **state) {
     Pty *pty = PTY(200, 50, "lesson", "sort", "--device", "cpu", "--ascii");
     watching_click(pty, "The last merge", 0);
     watching_expect(pty, "", "launch 6 of 10");
+    assert_null(strstr(watching_expect(pty, "", "where launch 7 will work"), " falling -"));
     watching_click(pty, "No, they stay", 0);
     watching_expect(pty, "", "score 0 of 1");
     watching_expect(pty, "cSplit" SEND_ENTER, "[1] is 11 and [3] is 7");

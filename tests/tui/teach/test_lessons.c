@@ -72,7 +72,8 @@ static void draw_page(Classroom *room, Page *page, Surface *surface) {
 
 /* Less the line of hints. Each question is drawn open, and then wrongly answered. */
 static void draw_pages(Classroom *room, Script *script, int width, int height, bool ascii) {
-    Surface *surface = surface_create(width, height - 1, ascii ? PALETTE_NONE : PALETTE_FULL, ascii);
+    Surface *surface =
+        surface_create(width, height - 1, ascii ? PALETTE_NONE : PALETTE_FULL, ascii);
     for (Page *page = script->pages; page < script->pages + script->count; page++)
         for (int answered = 0; answered <= (page->kind == PAGE_ASK); answered++) {
             page->verdict = answered ? ANSWER_WRONG : UNANSWERED;
@@ -130,7 +131,8 @@ static const Outcome *check_lesson(const char *watch, const char *stop) {
 static void what_the_run_contradicts_is_refused_with_its_line(void **state) {
     (void)state;
     static const char *const cases[][3] = {
-        {"sort cards", "launch 1: H\nsay: S\n {swaps = 5}", ":6: after launch 1, 'swaps' is 4, not 5"},
+        {"sort cards", "launch 1: H\nsay: S\n {swaps = 5}",
+         ":6: after launch 1, 'swaps' is 4, not 5"},
         {"sort cards", "launch 1: H\ncheck: value 0 = -4\nsay: S", ":5: after launch 1, 'value 0'"},
         {"sort cards", "launch 11: H\nsay: S", ":4: this run ends at launch 10"},
         {"sort cards", "launch 1: H\nsay: {swops}", ":5: sort has no fact 'swops'; it has: value"},
@@ -150,7 +152,8 @@ static void what_the_run_contradicts_is_refused_with_its_line(void **state) {
         {"sort", "launch 0: H\nsay {k}", ":5: 'say {k}' starts with no key"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
-        assert_refused(check_lesson(cases[i][0], cases[i][1]), words("my.lesson%s", cases[i][2]).text);
+        assert_refused(check_lesson(cases[i][0], cases[i][1]),
+                       words("my.lesson%s", cases[i][2]).text);
     assert_refused(RUN("lesson", "quicksort"), "choose apsp, sort, mst, triangles, search, or a");
     assert_refused(RUN("lesson", "search", "--check", "--device", "gpu"), "one CPU thread");
 }

@@ -33,8 +33,9 @@ static int examine(const char *algorithm, Job job, Student *student) {
                 offered += !strcmp(question.choices[i].text, question.answer.text);
             assert_int_equal(offered, question.choice_count > 0);
             assert_int_not_equal(question.choice_count, 1);
-            if (question.choice_count ? strstr(question.answer.text, said.text) != question.answer.text
-                                      : !topic_agrees(said.text, question.answer.text))
+            if (question.choice_count
+                    ? strstr(question.answer.text, said.text) != question.answer.text
+                    : !topic_agrees(said.text, question.answer.text))
                 fail_msg("%s %s\nis %s, not %s", question.prompt, question.clue,
                          question.answer.text, said.text);
             asked++;
@@ -52,7 +53,8 @@ static int64_t shortest(const ApspFrame *frame, uint32_t from, uint32_t to, uint
     int64_t best = distances_at(&frame->before, from, to);
     for (uint32_t k = first_stop; k < frame->pivot_end; k++) {
         bool pivot = frame->phase == APSP_PIVOT;
-        int64_t out = pivot ? shortest(frame, from, k, k + 1) : distances_at(&frame->before, from, k);
+        int64_t out =
+            pivot ? shortest(frame, from, k, k + 1) : distances_at(&frame->before, from, k);
         int64_t on = pivot ? shortest(frame, k, to, k + 1) : distances_at(&frame->before, k, to);
         if (out != APSP_NO_PATH && on != APSP_NO_PATH && out + on < best)
             best = out + on;
@@ -138,7 +140,8 @@ static int verdicts_seen[2];
 static Phrase search_student(const Frame *frame, const Question *question) {
     (void)frame;
     const char *ceiling = strstr(question->clue, "at most ");
-    const char *floor = strstr(question->clue, " is sure of "), *way = strstr(question->clue, "by p");
+    const char *floor = strstr(question->clue, " is sure of "),
+               *way = strstr(question->clue, "by p");
     bool cut = way && strtol(ceiling + strlen("at most "), NULL, 10) <=
                           strtol(floor + strlen(" is sure of "), NULL, 10);
     verdicts_seen[cut]++;
@@ -173,7 +176,8 @@ static void cuts_can_be_worked_out(void **state) {
         char title[64];
         SearchSource source = {.name = search_samples[i].name, .width = 8, .height = 8};
         assert_succeeded(
-            search_job_position(&source, &search.position, title, sizeof title, &failure), &failure);
+            search_job_position(&source, &search.position, title, sizeof title, &failure),
+            &failure);
         job.other = &search;
         examine("search", job, search_student);
     }

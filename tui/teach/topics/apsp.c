@@ -111,4 +111,4 @@ static const Fact facts[] = {
     {"rounds", NULL, read_rounds},   {0},
 };
 
-const Topic apsp_topic = {"apsp", &cells, facts, candidate, interest, ask};
+const Topic apsp_topic = {"apsp", &cells, facts, candidate, interest, ask, .foreshown = true};

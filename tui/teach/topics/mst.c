@@ -195,4 +195,5 @@ static const Fact facts[] = {
     {0},
 };
 
-const Topic mst_topic = {"mst", &naming_vertex, facts, candidate, interest, ask};
+const Topic mst_topic = {"mst", &naming_vertex,    facts, candidate, interest,
+                         ask,   .foreshown = false};

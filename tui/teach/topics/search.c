@@ -168,4 +168,4 @@ static const Fact facts[] = {
     {"spared", NULL, read_spared},     {0},
 };
 
-const Topic search_topic = {"search", &lines, facts, candidate, interest, ask};
+const Topic search_topic = {"search", &lines, facts, candidate, interest, ask, .foreshown = false};

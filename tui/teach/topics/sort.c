@@ -121,4 +121,4 @@ static const Fact facts[] = {
     {0},
 };
 
-const Topic sort_topic = {"sort", &positions, facts, candidate, interest, ask};
+const Topic sort_topic = {"sort", &positions, facts, candidate, interest, ask, .foreshown = true};

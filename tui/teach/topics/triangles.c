@@ -149,4 +149,5 @@ static const Fact facts[] = {
     {0},
 };
 
-const Topic triangles_topic = {"triangles", &edges, facts, candidate, interest, ask};
+const Topic triangles_topic = {"triangles",       &edges, facts, candidate, interest, ask,
+                               .foreshown = false};

@@ -92,7 +92,8 @@ static ApspFrame study(ApspView *view, const Scene *scene) {
         forget_routes(view);
         view->route_from = view->from;
         view->route_to = view->to;
-        view->route = apsp_route(&frame, view->from, view->to);
+        ApspFrame done = scene_is_foreshown(scene) ? apsp_frame(scene->before) : frame;
+        view->route = apsp_route(&done, view->from, view->to);
         if (scene->before && apsp_changed(&frame, view->from, view->to)) {
             ApspFrame earlier = apsp_frame(scene->before);
             view->old_route = apsp_route(&earlier, view->from, view->to);
