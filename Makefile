@@ -142,9 +142,9 @@ clean:
 
 # The reader of DOT is compiled again when cgraph comes or goes.
 $(OBJ)/graphs/formats/dot.c.o: C_OPTIONS += -DWARPWALK_DOT=$(DOT)
-$(OBJ)/graphs/formats/dot.c.o: $(OBJ)/dot-$(DOT)
-$(OBJ)/dot-$(DOT):
-	@mkdir -p $(@D); rm -f $(@D)/dot-?; touch $@
+$(OBJ)/graphs/formats/dot.c.o: $(OBJ)/dot
+$(OBJ)/dot: FORCE
+	@mkdir -p $(@D); echo $(DOT) | cmp -s - $@ || echo $(DOT) >$@
 
 # Changes only when CUDA does, so that the programs are linked again.
 $(BUILD)/configuration: FORCE

@@ -255,19 +255,17 @@ static bool file_kind(const char *path, InputKind *kind, Failure *failure) {
     Scanner scanner;
     if (!files_read_start(path, 4096, &start, failure))
         return false;
+    bool graph = graph_recognise(start.data, start.size);
     if (!strcmp(start.data, "SQLite format 3") || files_has_extension(path, ".wwt"))
         *kind = INPUT_TRACE;
     else if (files_has_extension(path, ".lesson") || lesson_recognise(start.data, start.size))
         *kind = INPUT_LESSON;
-    else if (numbers_is_npy(start.data))
-        *kind = INPUT_NUMBERS;
-    else if (graph_recognise(start.data, start.size))
-        *kind = INPUT_GRAPH;
-    else if (game_file_recognise(path))
+    else if (!graph && game_file_recognise(path))
         *kind = INPUT_GAME;
-    else if (!files_has_extension(path, ".graph") &&
-             scan_open(start.data, start.size, &scanner, &(ReadReport){0}) &&
-             looks_like_numbers(scanner))
+    else if (numbers_is_npy(start.data) ||
+             (!files_has_extension(path, ".graph") &&
+              scan_open(start.data, start.size, &scanner, &(ReadReport){0}) &&
+              looks_like_numbers(scanner) && !graph))
         *kind = INPUT_NUMBERS;
     free(start.data);
     return true;

@@ -36,6 +36,7 @@ typedef struct {
     Value values[USE_COUNT], default_weight, *value;
     uint32_t ends[2]; /* of the edge; a node is the first */
     bool one_way;
+    size_t negative_line; /* of the first negative edge */
 } Document;
 
 /* NULL if the element has none. */
@@ -187,9 +188,12 @@ static bool end_edge(Document *document) {
     if (value->length == TEXT_ROOM)
         return parser_error(parser, "the weight '%.*s...' is too long", SLICE_QUOTE(word));
     own->length = 0;
-    return (!slice_length(word) || parser->options->weights_unused ||
-            parser_weight(parser, word, &weight)) &&
-           builder_link(&parser->builder, document->ends[0], document->ends[1], weight,
+    if (slice_length(word) && !parser->options->weights_unused &&
+        !parser_weight(parser, word, &weight))
+        return false;
+    if (weight.digits < 0 && document->ends[0] != document->ends[1] && !document->negative_line)
+        document->negative_line = value->line;
+    return builder_link(&parser->builder, document->ends[0], document->ends[1], weight,
                         document->one_way);
 }
 
@@ -301,7 +305,8 @@ static bool read_document(Document *document) {
     if (!parser->builder.graph.edge_count)
         builder_direction(&parser->builder, document->directed);
     return parser_check_weights(parser, slice_of(document->other)) &&
-           (document->direction_stated || parser_settle_direction(parser, DIRECTION_AUTO, 0));
+           (document->direction_stated ||
+            parser_settle_direction(parser, DIRECTION_AUTO, document->negative_line));
 }
 
 bool graphml_read(Parser *parser) {

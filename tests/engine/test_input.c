@@ -107,6 +107,13 @@ static void kinds_are_told_from_contents(void **state) {
                  {"My list of prices\n3\n1\n2\n", INPUT_NUMBERS},
                  {"5 3 9 1 2\n7 8 6 4 0\n", INPUT_NUMBERS},
                  {"f5d6c3d3c4\n", INPUT_GAME},
+                 {"source,target,id,weight\n1,2,0,5\n2,3,1,6\n", INPUT_GRAPH},
+                 {"*Vertices 4\n*Matrix\n0 1 0 0\n0 0 1 0\n0 0 0 1\n0 0 0 0\n", INPUT_GRAPH},
+                 {",0,1,2,3\n0,0,1,0,0\n1,0,0,1,0\n2,0,0,0,1\n3,0,0,0,0\n", INPUT_GRAPH},
+                 {"graph [\nnode [ id 1 label \"f5\" ]\n]\n", INPUT_GRAPH},
+                 {"digraph {\nf5 -> d6 [weight=2];\n}\n", INPUT_GRAPH},
+                 {"source,target\nf5,d6\nc3,d3\n", INPUT_GRAPH},
+                 {"\x93NUMPY\1", INPUT_NUMBERS},
                  {"SQLite format 3", INPUT_TRACE}};
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
         InputKind kind;

@@ -89,6 +89,8 @@ static void graphml_elements(void **state) {
         READS(GRAPHML("", "directed", "<node id='g'><graph/></node>"), "line 2: nested graphs"),
         READS(GRAPHML("", "directed", "<node id='R & D'/>"), "line 2: &amp;"),
         READS("<!DOCTYPE graphml [\n<!ENTITY a 'b'>]><graphml/>", "line 2: entity declarations"),
+        READS(GRAPHML("", "", EDGE("weight", "-3")), "line 2: pass --directed",
+              .options.direction_matters = true),
         READS("<graphml>\n<graph><node id='a'/>", "line 2: cut short"),
         READS("<?xml version='1.0'?>\n<gexf/>", "line 2: not GraphML"));
 }
@@ -143,8 +145,8 @@ static void places_follow_their_vertices(void **state) {
     (void)state;
     static const char *const texts[] = {
         "*Vertices 2\n2 b 0.9 0.1\n1 a 0.2 0.8\n",
-        "<graphml><graph><node id='2'><data key='x'>9</data><data key='y'>9</data></node>"
-        "<node id='1'><data key='x'>2</data><data key='y'>-2</data></node></graph></graphml>",
+        ("<graphml><graph><node id='2'><data key='x'>9</data><data key='y'>9</data></node>"
+         "<node id='1'><data key='x'>2</data><data key='y'>-2</data></node></graph></graphml>"),
         "graph { 2 [pos=\"9,9!\"] 1 [pos=\"2,-2\"] }"};
     for (int i = 0; i < 2 + graph_reads_dot; i++) {
         Graph graph;

@@ -17,8 +17,8 @@ static const char *const file_kinds[] = {
                     "CSV and TSV\n  edge tables and adjacency matrices\n\n"
                     "GraphML, GML, DOT, Pajek\nMatrix Market, DIMACS, METIS\n\n"
                     "Any of them gzipped",
-    [TAKES_NUMBERS] = "Numbers in a text file\n  in lines, or with spaces or commas between\n\n"
-                      "A column of a CSV table\n\nA NumPy .npy file",
+    [TAKES_NUMBERS] = ("Numbers in a text file\n  in lines, or with spaces or commas between\n\n"
+                       "A column of a CSV table\n\nA NumPy .npy file"),
     [TAKES_POSITION] = "Othello games and positions\n  transcripts, OBF, GGF, PGN, SGF, WTHOR",
 };
 

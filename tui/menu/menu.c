@@ -41,6 +41,8 @@ bool menu_open_file(const Options *options, const char *name, Failure *failure) 
         return tutor_give(options, name, failure);
     if (kind == INPUT_TRACE)
         return viewer_run(options, NULL, name, failure);
+    if (options->given & (FLAG(FORMAT) | FLAG(ENDS) | FLAG(WEIGHT) | FLAG(COLUMN)))
+        kind = options->input.column ? INPUT_NUMBERS : INPUT_GRAPH; /* a table may be either */
     const Algorithm *algorithm =
         kind == INPUT_NUMBERS ? algorithm_find("sort") : inputs_choose_algorithm(name);
     return !algorithm || viewer_run(options, algorithm, name, failure);
