@@ -41,6 +41,11 @@ static void draw_launch_line(const Viewer *viewer, Canvas line) {
         chrome_draw_launch(line, frame, viewer->caption.tally);
     else
         draw_notes(line, &viewer->session->input);
+    /* The hint line of a small window has no room for these. */
+    if (!frame->number && viewer->pair && !viewer->session->input.note_count &&
+        !playback->state.busy && viewer->hunt.stage == HUNT_IDLE && line.width >= 70 &&
+        line.width < 160)
+        keys_draw_hints(canvas_cut_right(&line, 36), &viewer->screen.keys[3], 1, false);
 }
 
 /* How a hunt ended comes first, until the next key. */

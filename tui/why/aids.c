@@ -80,6 +80,10 @@ static Thing read_cursor(Aids *aids, void *state) {
     return aids->edge ? thing_of(THING_EDGE, aids->edge - 1) : thing;
 }
 
+static const char *hint_of(const Aids *aids) {
+    return aids->cursor.kind == THING_VERTEX ? "x: its edges" : NULL;
+}
+
 static bool ask_of_picture(Aids *aids, const Frame *frame, Thing thing) {
     Target target = aids->guide->target(frame, thing);
     const Buffer *buffer = frame_buffer(frame, target.buffer);
@@ -126,10 +130,10 @@ static void draw_excuse(const Aids *aids, Canvas *column, const char *title, con
 static void draw_why(Aids *aids, Canvas *column, const View *view, void *state,
                      const Scene *scene) {
     Why why = {&aids->enquiry, scene->frame, thing_of(THING_NONE, 0), NULL};
-    if (aids->guide)
+    if (aids->guide) {
         why.thing = read_cursor(aids, state);
-    if (aids->guide && aids->cursor.kind == THING_VERTEX)
-        why.hint = "x: its edges";
+        why.hint = hint_of(aids);
+    }
     aids->asked = view == &inspector_view
                       ? ask_of_buffer(aids, scene)
                       : why.thing.kind && ask_of_picture(aids, scene->frame, why.thing);
@@ -156,7 +160,8 @@ static void draw_cover(Aids *aids, Canvas *column, void *state, const Frame *fra
                                     "graph and sorting kernels do.");
         return;
     }
-    Cover cover = {aids->guide, frame, read_cursor(aids, state)};
+    Cover cover = {aids->guide, frame, read_cursor(aids, state), NULL};
+    cover.hint = hint_of(aids);
     int wanted = cover_pane_draw(canvas_area(*column, 0, 0, column->width, 0), &cover);
     cover_pane_draw(cut_pane(aids, column, wanted), &cover);
     if (!aids->hidden)
@@ -203,7 +208,8 @@ void aids_describe(const Aids *aids, const Scene *scene, Caption *caption) {
     } else if (aids->guide && aids->asked) {
         why_describe(&aids->enquiry.answer, aids->palette, caption);
     } else if (aids->guide && choice->cover && !choice->why && cover_applies(scene->frame)) {
-        cover_describe(&(Cover){aids->guide, scene->frame, aids->cursor}, aids->palette, caption);
+        cover_describe(&(Cover){aids->guide, scene->frame, aids->cursor, NULL}, aids->palette,
+                       caption);
     }
 }
 

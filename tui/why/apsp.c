@@ -31,9 +31,13 @@ static void paint_cell(Canvas cell, Mark mark) {
     } else {
         text_draw(cell, cell.width - 1, y, style_plain(COLOR_TEXT), mark.label);
     }
-    /* Without colour, patches on every cell would say nothing: they go on every other warp. */
-    if (!mark.replaces || cell.surface->palette || mark.pixel >= 'a')
-        paint_patch(cell, mark.ink);
+    paint_patch(cell, mark.ink);
+    if (!mark.replaces || cell.surface->palette)
+        return;
+    if (mark.pixel >= 'a') /* an odd warp */
+        canvas_put(cell, cell.width - 1, y, ':', style_marked(mark.ink));
+    if (mark.pixel == '@')
+        canvas_put(cell, cell.width - 1, y, U'◀', style_marked(mark.ink));
 }
 
 static void paint_heat(const ApspView *view, uint32_t n, Brush brush) {

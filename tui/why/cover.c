@@ -91,7 +91,7 @@ int cover_pane_draw(Canvas pane, const Cover *cover) {
     own = owned ? own : (Worker){0};
     Phrase title = words("%s of %s", words_count(blocks_of(shape), "block", "blocks").text,
                          words_count(threads, "thread", "threads").text);
-    Canvas inside = panes_frame(pane, title.text, NULL), page = canvas_inset(inside, 1, 0);
+    Canvas inside = panes_frame(pane, title.text, cover->hint), page = canvas_inset(inside, 1, 0);
     int rows = (int)within(page.height - OTHER_ROWS, 1, warps);
     Phrase block =
         shape.grid.y > 1 ? words("(%u,%u)", own.block.x, own.block.y) : words("%u", own.block.x);
@@ -118,9 +118,10 @@ void cover_describe(const Cover *cover, Palette palette, Caption *caption) {
     bool alone = blocks_of(shape) == 1, full = palette == PALETTE_FULL;
     caption->legend_count = 0;
     caption_add_legend(caption, "number:", style_plain(COLOR_TEXT), "thread in its block");
-    caption_add_legend(caption, palette ? "hue:" : "letter:", style_plain(COLOR_TEXT),
+    caption_add_legend(caption, palette ? "hue:" : "or letter:", style_plain(COLOR_TEXT),
                        alone ? "warp" : "block");
     if (!alone && threads_of(shape) > WARP_LANES && (full || !palette))
-        caption_add_legend(caption, full ? "shade:" : "case:", style_plain(COLOR_TEXT), "warp");
+        caption_add_legend(caption, full ? "shade:" : "a or :", style_plain(COLOR_TEXT),
+                           full ? "warp" : "odd warp");
     caption_add_legend(caption, "·", style_plain(COLOR_MUTED), "idle lane");
 }

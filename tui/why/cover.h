@@ -8,7 +8,8 @@
 typedef struct {
     const Guide *guide;
     const Frame *frame;
-    Thing thing; /* under the cursor */
+    Thing thing;      /* under the cursor */
+    const char *hint; /* for the pane's lower edge, or NULL */
 } Cover;
 
 /* Whether the frame is a launch whose shape is known. */

@@ -31,6 +31,11 @@ static ElementText value_text(const Enquiry *enquiry, uint64_t bits) {
     return sheet_value_text((Buffer[]){buffer_of("", enquiry->cell.type, 1, 1, &bits)}, 0, true);
 }
 
+static void blame_race(Enquiry *enquiry) {
+    failure_set(&enquiry->failure, STATUS_NEGATIVE,
+                "Running again gave this cell another value, as it may where threads race.");
+}
+
 /* With no more than the cell's own history. */
 static void conclude_barely(Enquiry *enquiry, uint64_t before) {
     Explanation *answer = &enquiry->answer;
@@ -49,8 +54,7 @@ static void conclude(Enquiry *enquiry, const Frame *writer) {
     enquiry->shape = writer->launch.shape;
     enquiry->stage = ENQUIRY_DONE;
     if (!read_bits(enquiry, writer, &bits) || bits != enquiry->bits)
-        failure_set(&enquiry->failure, STATUS_NEGATIVE,
-                    "Running again gave this cell another value, as it may where threads race.");
+        blame_race(enquiry);
     else if (!enquiry->guide || !enquiry->guide->explain(writer, enquiry->target, &enquiry->answer))
         conclude_barely(enquiry, before);
 }
@@ -90,6 +94,8 @@ static void take_finding(Enquiry *enquiry) {
     enquiry->launch = change.kind == STEP_LAUNCH ? change.launch_number : 0;
     enquiry->first = change.first;
     enquiry->kernel = words("%s", change.name);
+    if (!timeline_reader(enquiry->session->timeline) && change.after != enquiry->bits)
+        blame_race(enquiry);
     conclude_barely(enquiry, change.before);
 }
 

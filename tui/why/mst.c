@@ -19,9 +19,15 @@ static void paint(void *state, const Frame *frame, Brush brush) {
     paint_graph(&((MstView *)state)->sketch, brush);
 }
 
+/* As a sentence's first word, a bare number would read as a count. */
+static Phrase subject(const Graph *graph, uint32_t vertex) {
+    Phrase name = words_vertex(graph, vertex);
+    return name.text[strspn(name.text, "0123456789")] ? name : words("Vertex %s", name.text);
+}
+
 static Phrase name(const Frame *frame, Thing thing) {
     const Graph *graph = frame->info->graph;
-    return (thing.kind == THING_EDGE ? guide_edge_name : words_vertex)(graph, thing.index);
+    return (thing.kind == THING_EDGE ? guide_edge_name : subject)(graph, thing.index);
 }
 
 /* Of a vertex, what this launch decides about it or its colour. */
@@ -68,7 +74,7 @@ static Phrase edge_or_none(const MstFrame *mst, uint32_t edge) {
 static void explain_vertex_edge(const MstFrame *mst, uint32_t vertex, Explanation *answer) {
     const Graph *graph = mst->graph;
     uint32_t best = mst->now.vertex_edge[vertex];
-    SAY(answer->claim, "%s offers %s", vertex_name(mst, vertex).text, edge_or_none(mst, best).text);
+    SAY(answer->claim, "%s offers %s", subject(graph, vertex).text, edge_or_none(mst, best).text);
     if (mst->phase != MST_VERTEX_EDGE)
         return;
     for (uint32_t edge = 0; edge < graph->edge_count; edge++)
@@ -146,7 +152,7 @@ static void explain_parent(const MstFrame *mst, uint32_t color, Explanation *ans
 
 static void explain_color(const MstFrame *mst, uint32_t vertex, Explanation *answer) {
     uint32_t old = mst->before.color[vertex];
-    SAY(answer->claim, "%s has colour %s", vertex_name(mst, vertex).text,
+    SAY(answer->claim, "%s has colour %s", subject(mst->graph, vertex).text,
         vertex_name(mst, mst->now.color[vertex]).text);
     if (mst->phase != MST_RECOLOR) {
         SAY(answer->reason, "Each vertex starts as a colour of its own.");

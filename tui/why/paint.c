@@ -101,7 +101,9 @@ static void paint_vertex(Sketch *sketch, uint32_t vertex, Mark mark) {
         return;
     if (sketch->detail != DETAIL_NAMES) {
         bool plain = sketch->canvas.surface->palette == PALETTE_NONE && mark.replaces;
-        if (sketch->detail == DETAIL_DOTS && mark.replaces && !plain)
+        if (mark.pixel == '@')
+            canvas_put(sketch->canvas, x, y, U'◆', style_marked(mark.ink));
+        else if (sketch->detail == DETAIL_DOTS && mark.replaces && !plain)
             plot_dot(sketch->canvas, (int)sketch->spots[vertex].x, (int)sketch->spots[vertex].y,
                      mark.ink);
         else

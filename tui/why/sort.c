@@ -49,6 +49,8 @@ static void paint(void *state, const Frame *frame, Brush brush) {
         uint32_t end = (uint64_t)(i + 1) * window->count / count;
         Mark mark =
             brush.mark(brush.context, thing_of(THING_CELL, window->first + first), end - first, 1);
+        if (mark.replaces && !window->slot)
+            mark.label[0] = '\0';
         if (mark.ink)
             paint_bar(
                 canvas_area(view->bars, i * slot + (slot - width) / 2, 0, width, view->bars.height),
@@ -76,7 +78,7 @@ static void explain_swap(const SortFrame *sort, uint32_t position, Explanation *
     explanation_add(answer, thing_of(THING_CELL, position), words("[%u] held", position),
                     sort_value_text(sort->values_before, position), false);
     SAY(answer->reason,
-        "They were swapped, since a %s run has the %s one first. It started at [%u].",
+        "They were swapped, since a %s run has the %s one first. The input had it at [%u].",
         pair.ascending ? "rising" : "falling", pair.ascending ? "smaller" : "greater",
         sort->origin[position]);
 }

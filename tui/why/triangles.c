@@ -59,12 +59,15 @@ static void explain_edge(const TrianglesFrame *found, uint32_t edge, Explanation
 
 static void explain_degree(const TrianglesFrame *found, uint32_t vertex, Explanation *answer) {
     const Graph *graph = found->graph;
+    bool one_block = graph->edge_count <= SHAPE_BLOCK;
     SAY(answer->claim, "%s has degree %u", words_vertex(graph, vertex).text, found->degree[vertex]);
     for (uint32_t edge = 0; edge < graph->edge_count; edge++)
         if (graph->from[edge] == vertex || graph->to[edge] == vertex)
             explanation_add(answer, thing_of(THING_EDGE, edge), guide_edge_name(graph, edge),
-                            words("thread %u:%u", edge / SHAPE_BLOCK, edge % SHAPE_BLOCK), true);
-    SAY(answer->reason, "Each edge's thread (block:thread) added 1, by an atomic.");
+                            one_block ? words("thread %u", edge)
+                                      : words("%u:%u", edge / SHAPE_BLOCK, edge % SHAPE_BLOCK),
+                            true);
+    SAY(answer->reason, "Each edge's %sthread added 1, by an atomic.", one_block ? "" : "block:");
 }
 
 static void explain_arc(const TrianglesFrame *found, uint32_t edge, Explanation *answer) {
@@ -89,8 +92,8 @@ static void explain_sorted(const TrianglesFrame *found, uint32_t arc, Explanatio
     for (uint32_t near = arc ? arc - 1 : 0; near <= arc + 1 && near < graph->edge_count; near++)
         explanation_add(answer, edge_of(graph, found->sorted[near]),
                         arc_name(graph, found->sorted[near]), words("arc %u", near), near == arc);
-    SAY(answer->reason, "Arcs go by their tails, and then their heads. The sort's threads are its "
-                        "own affair.");
+    SAY(answer->reason, "Arcs go by their tails, and then their heads. The library picks its own "
+                        "threads.");
 }
 
 static void explain_neighbor(const TrianglesFrame *found, uint32_t arc, Explanation *answer) {
