@@ -18,6 +18,9 @@ take() {
 }
 
 take menu '' '=q quit' Down Down Down '=villages on the CPU' +4
+size=160x40
+take lesson 'lesson apsp' '=Every pair' ] ] '=Bridge→Lido is' 1 3 Enter Space Space '=SAFE IN' +2
+size=120x36
 take othello 'play --moves f5d6c5f4e3c6d3f6e6d7g3c4g5c3f7d2e7f2c8 --level 7' '=Your move' f 3 Enter +4
 program="cd $(dirname "$program")/programs && ../warpwalk" # make tests builds those
 take buffers 'watch -- ./heat' '=launch 0 of' u Down Enter '=new NaN' End '=launch 27 of' p

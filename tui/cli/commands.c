@@ -16,7 +16,7 @@
      FLAG(GPUS) | FLAG(ROWS) | FLAG(TYPE) | FLAG(COLUMN))
 
 const Command commands[] = {
-    {"", "[FILE]", "the menu, or open a graph, a game or a trace", command_open, 0, 1,
+    {"", "[FILE]", "the menu, or open a graph, game, lesson or trace", command_open, 0, 1,
      .flags = WATCH | PLAYER, .plain_kernels = true},
     {"watch", "ALGORITHM [INPUT]", "step through apsp, mst, triangles, sort or search",
      command_watch, 1, 2,

@@ -20,7 +20,7 @@ typedef struct Classroom {
     void (*act)(struct Classroom *room, int action);
     /* Of a lesson, for its outline; NULL when predicting. */
     const Page *pages;
-    int count, stops;
+    int stops;
     const char *title;
 
     Page *page;

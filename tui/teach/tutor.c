@@ -121,7 +121,6 @@ static void teach(Script *script, Session *session) {
                             .keys = KEY_TABLE(NULL, bindings),
                             .act = act,
                             .pages = script->pages,
-                            .count = script->count,
                             .stops = script->stops,
                             .title = script->lesson.title.text},
                    .script = script,

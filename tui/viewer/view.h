@@ -43,7 +43,7 @@ void caption_add_legend(Caption *caption, const char *sample, Style style, const
 void caption_add_ramp(Caption *caption, const char *low, const char *high);
 
 /* Actions that most views share, with their rows for a key table. A view's own start at VIEW_OWN.
- * The viewer keeps n p Space Home End [ ] < > , . { } g b i s t T u q ? Enter and Esc. */
+ * The viewer keeps n p Space Home End [ ] < > , . { } g b i s t T u P q ? Enter and Esc. */
 enum {
     VIEW_LEFT,
     VIEW_UP,

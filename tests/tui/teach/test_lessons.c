@@ -169,8 +169,23 @@ static void a_teacher_starts_from_a_copy_and_a_file_beside_it(void **state) {
     assert_contains(assert_status(outcome, 0)->out, "\nKöln–Bonn (2.5)\n");
 }
 
+static void the_manual_has_a_sound_example_and_every_fact(void **state) {
+    (void)state;
+    static const Topic *const topics[] = {&apsp_topic, &sort_topic, &mst_topic, &triangles_topic,
+                                          &search_topic};
+    const char *manual = program_read("docs/teaching.md");
+    for (int i = 0; i < LESSONS; i++)
+        for (const Fact *fact = topics[i]->facts; fact->name; fact++)
+            assert_contains(manual, words("`%s`", fact->name).text);
+    const char *start = strstr(manual, "\n" LESSON_MAGIC " 1\n");
+    char example[1024] = "";
+    SAY(example, "%.*s", (int)(strstr(start, "```") - start), start);
+    assert_status(RUN("lesson", program_file("manual.lesson", example), "--check"), 0);
+}
+
 SUITE("tui/teach/lessons", ON_BOTH_DEVICES(each_agrees_with_its_run),
       cmocka_unit_test(every_figure_in_them_is_a_checked_claim),
       cmocka_unit_test(every_page_is_whole_from_80x24_up), cmocka_unit_test(check_prints_a_handout),
       cmocka_unit_test(what_the_run_contradicts_is_refused_with_its_line),
+      cmocka_unit_test(the_manual_has_a_sound_example_and_every_fact),
       cmocka_unit_test(a_teacher_starts_from_a_copy_and_a_file_beside_it))

@@ -4,6 +4,8 @@
 #include "tui/teach/topic.h"
 #include "tui/views/apsp/picture.h"
 
+enum { READABLE_VERTICES = 16 };
+
 static bool find_cell(const Frame *frame, char *const *names, int count, size_t *item) {
     size_t from, to;
     if (count != 2 || !naming_vertex.find(frame, names, 1, &from) ||
@@ -89,13 +91,33 @@ static int interest(const Frame *source, size_t item) {
     return cell.before == APSP_NO_PATH ? 40 : 100;
 }
 
+/* In a matrix too large to read, the clue gives the legs through the best stop. */
+static void hint_at_stop(const ApspFrame *frame, const ApspCell *cell, Question *question) {
+    const Distances *legs = frame->phase == APSP_PIVOT ? &frame->now : &frame->before;
+    WeightSum least = APSP_NO_PATH;
+    SAY(question->clue, "No route leads through any of those stops yet.");
+    for (uint32_t k = frame->pivot_first; k < frame->pivot_end; k++) {
+        int64_t out = distances_at(legs, cell->from, k), on = distances_at(legs, k, cell->to);
+        if (k == cell->from || k == cell->to || out == APSP_NO_PATH || on == APSP_NO_PATH ||
+            (WeightSum)out + on >= least)
+            continue;
+        least = (WeightSum)out + on;
+        *question->clue = '\0';
+        SAY(question->clue, "The best of those stops is %s: %s to get there, and %s from there.",
+            words_vertex(frame->graph, k).text, words_weight(frame->graph, out).text,
+            words_weight(frame->graph, on).text);
+    }
+}
+
 static void ask(const Frame *source, size_t item, Question *question) {
     ApspFrame frame = apsp_frame(source);
     ApspCell cell = cell_at(source, item);
     Phrase from = words_vertex(frame.graph, cell.from), to = words_vertex(frame.graph, cell.to);
     SAY(question->prompt, "%s→%s is %s. What will it be once it may go through %s?", from.text,
         to.text, words_weight(frame.graph, cell.before).text, read_pivot(source, 0).text);
-    if (frame.phase == APSP_PIVOT)
+    if (frame.n > READABLE_VERTICES)
+        hint_at_stop(&frame, &cell, question);
+    else if (frame.phase == APSP_PIVOT)
         SAY(question->clue, "Find the shortest way inside their tile, by any number of stops.");
     else
         SAY(question->clue, "For each stop k, add %s→k and k→%s. Is the least sum shorter?",
