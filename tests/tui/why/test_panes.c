@@ -68,7 +68,8 @@ static void highlights_the_legs_in_a_replay(void **state) {
     assert_status(RUN("apsp", "metro", "--kernel=plain", "--tile=4", "--trace", trace), 0);
     Pty *pty = PTY(80, 24, "replay", trace);
     pty_wait(pty, "launch 0 of");
-    watching_expect(pty, ">>>>g6\rwW" SEND_END, "Last changed by launch 6");
+    watching_expect(pty, ">>>>g6\r", "launch 6 of");
+    watching_expect(pty, "wW" SEND_END, "Last changed by launch 6");
     int green = watching_cell(pty, " what decided it", -1).background;
     assert_int_equal(watching_cell(pty, "3a", 0).background, green);
     assert_int_equal(watching_cell(pty, "2b", 0).background, green);
@@ -78,7 +79,8 @@ static void highlights_the_legs_in_a_replay(void **state) {
 
 static void explains_bars_vertices_and_edges(void **state) {
     Pty *pty = start(state, "sort");
-    const char *screen = watching_expect(pty, "nwWn", "launch 2 of");
+    watching_expect(pty, "n", "launch 1 of");
+    const char *screen = watching_expect(pty, "wWn", "launch 2 of");
     assert_contains(screen, "[0] is 4");
     assert_contains(screen, "Last changed by launch 1");
     assert_contains(screen, "b [0] held 11");
@@ -101,7 +103,8 @@ static void answers_for_any_buffer_of_a_program(void **state) {
     (void)state;
     Pty *pty = PTY(120, 40, "watch", "--", recorded_program("host"), "count", "1000");
     watching_expect(pty, "", "launch 0 of");
-    watching_expect(pty, "nnnw", "Written by this launch");
+    watching_expect(pty, "nnn", "launch 3 of");
+    watching_expect(pty, "w", "Written by this launch");
     assert_contains(watching_expect(pty, "lhnn", "Last changed by launch 3"), "It was 0 before.");
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
