@@ -165,6 +165,8 @@ static bool append(Reader *reader, Slice text, bool new_line) {
     size_t used = strlen(kept);
     if (used + new_line + slice_length(text) > LESSON_MAX_TEXT)
         return refuse(reader, "this text is over %d bytes: split it", LESSON_MAX_TEXT);
+    if (!slice_is_utf8(text))
+        return refuse(reader, "this line is not UTF-8: save the file as UTF-8");
     if (new_line)
         kept[used++] = '\n';
     for (const char *at = text.start; at < text.end; at++) {
@@ -270,7 +272,7 @@ bool lesson_read(const char *text, size_t size, Lesson *lesson, ReadReport *repo
         return report_error(report, 0, "a lesson has at most %d bytes", LESSON_MAX_BYTES);
     if (!scan_open(text, size, &reader.scanner, report) || !read_version(&reader))
         return false;
-    if (!(lesson->cues = malloc(LESSON_MAX_CUES * sizeof *lesson->cues)))
+    if (!(lesson->cues = calloc(LESSON_MAX_CUES, sizeof *lesson->cues)))
         return report_no_memory(report);
     if (read_lines(&reader) && check_lesson(lesson, reader.scanner.line, report))
         return true;

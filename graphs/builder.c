@@ -20,20 +20,8 @@ bool builder_reserve(Builder *builder, size_t edges) {
     return builder_has_room(builder, (double)edges * EDGE_BYTES);
 }
 
-static bool is_utf8(Slice text) {
-    for (const char *at = text.start; at < text.end;) {
-        int length = __builtin_clz(~((unsigned)(unsigned char)*at++ << 24)); /* its leading ones */
-        if (length == 1 || length > 4)
-            return false;
-        while (--length > 0)
-            if (at == text.end || (*at++ & 0xc0) != 0x80)
-                return false;
-    }
-    return true;
-}
-
 void builder_check_encoding(Builder *builder, Slice name) {
-    if (builder->encoding_noted || is_utf8(name))
+    if (builder->encoding_noted || slice_is_utf8(name))
         return;
     builder->encoding_noted = true;
     report_note(builder->report, "the name '%.*s' is not UTF-8; save the file as UTF-8 to show it",

@@ -75,6 +75,7 @@ static void names_each_mistake_and_its_line(void **state) {
     assert_mistake(STOP "say: { = 3}\n", 5, "nothing in it");
     assert_mistake(STOP "look: \"New York\nsay: S\n", 5, "quote is not closed");
     assert_mistake(STOP "check: swaps\nsay: S\n", 5, "needs an answer");
+    assert_mistake(STOP "say: K\xf6ln\n", 5, "not UTF-8");
     assert_mistake(STOP "pane: 4\nsay: S\n", 5, "1, 2 or 3");
     assert_mistake(STOP "say: \033[2J\n", 5, "control character");
 }

@@ -18,7 +18,7 @@ const Topic *topic_of(const TraceInfo *info) {
     const Topic *const *topic = topics;
     while (*topic && strcmp((*topic)->algorithm, info->algorithm) != 0)
         topic++;
-    return strcmp(info->kernels, "plain") ? NULL : *topic;
+    return strcmp(info->kernels, "tuned") ? *topic : NULL;
 }
 
 bool topic_ask(const Topic *topic, const Frame *frame, size_t item, Question *question) {

@@ -49,7 +49,7 @@ typedef struct {
 extern const Topic apsp_topic, mst_topic, search_topic, sort_topic, triangles_topic;
 extern const Naming naming_vertex;
 
-/* NULL unless the run is of a built-in algorithm's plain kernels. */
+/* NULL unless the run is of a built-in algorithm's plain kernels, with or without a bug. */
 const Topic *topic_of(const TraceInfo *info);
 
 /* False if there is nothing to ask: about that item, or about any that the seed leads to. */

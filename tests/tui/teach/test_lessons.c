@@ -158,6 +158,30 @@ static void what_the_run_contradicts_is_refused_with_its_line(void **state) {
     assert_refused(RUN("lesson", "search", "--check", "--device", "gpu"), "one CPU thread");
 }
 
+static void facts_are_those_of_the_kernel_even_if_it_is_wrong(void **state) {
+    (void)state;
+    const char *stop = "launch end: H\nsay: {triangles Ada = 3}";
+    assert_status(check_lesson("triangles", stop), 0);
+    assert_refused(check_lesson("triangles --bug atomic", stop), ", not 3");
+}
+
+/* Also before the launch that gives it a meaning. */
+static void every_fact_has_a_value_at_every_launch(void **state) {
+    (void)state;
+    for (int i = 0; i < LESSONS; i++) {
+        Script script;
+        Session *session = rehearse(&script, script_built_in(i)->name, DEVICE_CPU);
+        for (int64_t launch = 0; launch <= script.pages[script.count - 1].launch; launch++) {
+            const Frame *frame = frame_at(session->timeline, launch);
+            for (const Fact *fact = topic_of(frame->info)->facts; fact->name; fact++)
+                for (size_t thing = 1; thing <= 6; thing++)
+                    assert_string_not_equal(fact->read(frame, thing).text, "");
+        }
+        session_close(session);
+        script_close(&script);
+    }
+}
+
 static void a_teacher_starts_from_a_copy_and_a_file_beside_it(void **state) {
     (void)state;
     const char *copy = suite_scratch("copy.lesson");
@@ -188,4 +212,6 @@ SUITE("tui/teach/lessons", ON_BOTH_DEVICES(each_agrees_with_its_run),
       cmocka_unit_test(every_page_is_whole_from_80x24_up), cmocka_unit_test(check_prints_a_handout),
       cmocka_unit_test(what_the_run_contradicts_is_refused_with_its_line),
       cmocka_unit_test(the_manual_has_a_sound_example_and_every_fact),
+      cmocka_unit_test(facts_are_those_of_the_kernel_even_if_it_is_wrong),
+      cmocka_unit_test(every_fact_has_a_value_at_every_launch),
       cmocka_unit_test(a_teacher_starts_from_a_copy_and_a_file_beside_it))
