@@ -1,6 +1,8 @@
 # make          build build/warpwalk, with the CUDA kernels if nvcc is on the PATH
 # make run      install missing packages, build, and open the menu
 # make test     install missing packages, build, and run every test (SUITE=name for some)
+# make sanitize  the same tests without CUDA, under AddressSanitizer and UndefinedBehaviorSanitizer
+# make fuzz     install missing packages, and fuzz each parser (FUZZ=name for some) for FUZZ_SECONDS
 # make install  install missing packages, build, and copy into PREFIX (under DESTDIR); make uninstall
 # make dist     a source archive of the last commit, in build/; make deb  a Debian package
 # make benches  build the benchmarks of tests/bench into build/bench
@@ -19,12 +21,16 @@ CFLAGS     ?= -O2 -g
 NVCCFLAGS  ?= -O3 -lineinfo
 JOBS       ?= $(shell nproc)
 PREFIX     ?= /usr/local
+CLANG      ?= clang
+FUZZ       ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 600
 
 LIBRARIES     := ncursesw sqlite3 libzstd zlib jansson expat $(if $(filter 1,$(DOT)),libcgraph)
 RUN_PACKAGES  := gcc g++ libc6-dev pkg-config libncurses-dev libsqlite3-dev libzstd-dev zlib1g-dev \
                  libjansson-dev libcsv-dev libexpat1-dev libgraphviz-dev
 TEST_PACKAGES := $(RUN_PACKAGES) libcmocka-dev libvterm-dev ncurses-term
 LINT_PACKAGES := $(TEST_PACKAGES) clang-format clang-tidy libomp-dev
+FUZZ_PACKAGES := $(TEST_PACKAGES) clang libclang-rt-dev libomp-dev llvm
 
 OBJ := $(BUILD)/$(if $(filter 1,$(CUDA)),cuda,cpu)
 find = $(sort $(shell find $(wildcard $(1)) /dev/null -name '$(2)'))
@@ -66,13 +72,15 @@ C_OPTIONS += -idirafter $(CUDA_HOME)/include -idirafter $(CUDA_HOME)/extras/CUPT
 RECORDER_LDFLAGS = -Wl,-rpath,$(CUDA_HOME)/lib64:$(CUDA_HOME)/extras/CUPTI/lib64
 endif
 
-.PHONY: all run pictures install uninstall dist deb test tests benches weights lint format clean FORCE
+.PHONY: all run pictures install uninstall dist deb test tests sanitize fuzz fuzzers \
+        benches weights lint format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 all: $(BUILD)/warpwalk $(BUILD)/libwarpwalk-record.so $(BUILD)/include/warpwalk.h
 tests: all $(PROGRAMS) $(BUILD)/tests
 benches: all $(PROGRAMS) $(BENCHES:tests/bench/%.c=$(BUILD)/bench/%)
+fuzzers: $(FUZZ:%=$(BUILD)/fuzz_%)
 
 run:
 	@sh .ci/packages $(RUN_PACKAGES)
@@ -83,6 +91,19 @@ test:
 	@sh .ci/packages $(TEST_PACKAGES)
 	@$(MAKE) --no-print-directory -j$(JOBS) tests
 	@$(BUILD)/tests $(SUITE)
+
+SANITIZED := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+             -fno-sanitize-recover=all
+sanitize:
+	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+	    $(MAKE) --no-print-directory test CUDA=0 BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZED)'
+
+GUIDED := -fsanitize=fuzzer-no-link -fsanitize-coverage-ignorelist=tests/fuzz/unguided.txt -Wno-pass-failed
+fuzz:
+	@sh .ci/packages $(FUZZ_PACKAGES)
+	@$(MAKE) --no-print-directory -j$(JOBS) fuzzers CUDA=0 BUILD=$(BUILD)/fuzz CC='$(CLANG)' \
+	    CFLAGS='$(SANITIZED) $(GUIDED)'
+	@sh tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
 VERSION := $(shell sed -n 's/.*WARPWALK_VERSION "\(.*\)"/\1/p' tui/cli/help.h)
 ROOT     = $(DESTDIR)$(PREFIX)
@@ -164,6 +185,12 @@ $(BUILD)/tests: $(SUITES) $(SUPPORT) $(LINKED)
 	$(link) $(TEST_LDLIBS)
 $(BUILD)/bench/%: $(OBJ)/tests/bench/%.c.o $(SUPPORT) $(LINKED)
 	$(link) $(TEST_LDLIBS)
+# The fuzzers stand in for these, so that they need no terminal, little memory and no long search.
+FUZZ_WRAPPED := device_free_host_memory searcher_open searcher_close search_position \
+                terminal_open terminal_close terminal_now screen_run loading_wait timeline_poll
+FUZZ_SUPPORT := $(call objects,$(filter-out tests/fuzz/fuzz_%,$(wildcard tests/fuzz/*.c)))
+$(BUILD)/fuzz_%: $(OBJ)/tests/fuzz/fuzz_%.c.o $(FUZZ_SUPPORT) $(SUPPORT) $(LINKED)
+	$(link) $(TEST_LDLIBS) -fsanitize=fuzzer -latomic $(FUZZ_WRAPPED:%=-Wl,--wrap=%)
 
 $(call objects,$(RECORDER)): C_OPTIONS += -fPIC -fvisibility=hidden
 $(OBJ)/engine/record/library/cuda/contexts.c.o: C_OPTIONS += -Wa,-I$(OBJ)
@@ -178,7 +205,8 @@ $(BUILD)/include/warpwalk.h: engine/record/warpwalk.h
 
 # Programs for the tests and benchmarks to record, built as their users would build them.
 $(BUILD)/programs/%: tests/programs/%.c $(BUILD)/include/warpwalk.h
-	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra -Werror -I$(BUILD)/include -o $@ $< -pthread -lm
+	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra -Werror -I$(BUILD)/include -o $@ $< -pthread -lm \
+	    $(filter -fsanitize=%,$(CFLAGS))
 build_cu = @mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) -std=c++17 -arch=compute_$(firstword $(CUDA_ARCHS)) \
     -I$(BUILD)/include $(LDFLAGS) $(PROGRAM_FLAGS) -o $@ $<
 $(BUILD)/programs/%: tests/programs/%.cu $(BUILD)/include/warpwalk.h

@@ -207,7 +207,7 @@ static bool merge_edges(Builder *builder) {
     Graph *graph = &builder->graph;
     const ReadHost *host = builder->options->host;
     bool keep_last = builder->options->duplicates == DUPLICATES_LAST;
-    bool done = edges_merge_sorted(graph, keep_last);
+    bool done = !graph->edge_count || edges_merge_sorted(graph, keep_last);
     if (!done && host && !host->merge(host->context, graph, keep_last, &done))
         return false;
     return done ||

@@ -47,15 +47,16 @@ ALWAYS_INLINE void SIZED(turn)(const SortData *data, const SortTrip *trip, uint3
  * of the last of them, on 2^rounds keys that are `stride` apart. */
 ALWAYS_INLINE void SIZED(group)(Key *keys, size_t stride, int rounds, bool first) {
     Key held[GROUP];
+    int count = 1 << rounds, pairs = count / 2; /* gcc cannot unroll on a sanitized shift */
 #pragma GCC unroll 8
-    for (int i = 0; i < 1 << rounds; i++)
+    for (int i = 0; i < count; i++)
         held[i] = keys[i * stride];
 #pragma GCC unroll 3
     for (int round = first ? 1 : rounds; round <= rounds; round++)
 #pragma GCC unroll 3
         for (int bit = round - 1; bit >= 0; bit--)
 #pragma GCC unroll 4
-            for (int pair = 0; pair < 1 << (rounds - 1); pair++) {
+            for (int pair = 0; pair < pairs; pair++) {
                 uint32_t low = sort_pair_low(pair, 1 << bit);
                 uint32_t high = low ^ (first && bit == round - 1 ? (2 << bit) - 1 : 1 << bit);
                 Key a = held[low], b = held[high];
@@ -63,7 +64,7 @@ ALWAYS_INLINE void SIZED(group)(Key *keys, size_t stride, int rounds, bool first
                 held[high] = a < b ? b : a;
             }
 #pragma GCC unroll 8
-    for (int i = 0; i < 1 << rounds; i++)
+    for (int i = 0; i < count; i++)
         keys[i * stride] = held[i];
 }
 

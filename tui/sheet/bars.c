@@ -28,6 +28,11 @@ static Plot split_at_zero(const Sheet *sheet, Canvas canvas) {
     return (Plot){canvas, below, low, high};
 }
 
+/* From 0 to 1, though a scale that is borrowed from another buffer need not hold the value. */
+static double share(double value, double end) {
+    return fmin(fmax(value / end, 0), 1);
+}
+
 static void draw_hanging(Canvas bar, double fraction, Ink ink) {
     int halves = fraction > 0 ? (int)fmax(1, round(fraction * bar.height * 2)) : 0;
     canvas_fill(canvas_cut_top(&bar, halves / 2), U'█', style_plain(ink));
@@ -35,7 +40,8 @@ static void draw_hanging(Canvas bar, double fraction, Ink ink) {
 }
 
 static double rise(const Sheet *sheet, const Plot *plot, double value) {
-    return sheet->scale.by_rank ? 0.05 + 0.95 * scale_level(sheet, value) : value / plot->high;
+    return sheet->scale.by_rank ? 0.05 + 0.95 * scale_level(sheet, value)
+                                : share(value, plot->high);
 }
 
 /* Without tints, the part that only some of the cells reach is a shade. */
@@ -56,16 +62,16 @@ static void draw_bar(const Sheet *sheet, const Plot *plot, int x, int width, con
     if (tally->least < tally->greatest) {
         Ink faint = panes_faded(up, ink, 0.55);
         plot_bar_up(up, any, faint);
-        draw_hanging(down, tally->least / plot->low, faint);
+        draw_hanging(down, share(tally->least, plot->low), faint);
         weaken(up);
         weaken(down);
         if (panes_tinted(up)) /* so that no gap opens above the solid part's last cell */
             canvas_tint(canvas_area(up, 0, up.height - (int)(any * up.height), width,
-                                    (int)(fmax(any, 0) * up.height)),
+                                    (int)(any * up.height)),
                         faint);
     }
     plot_bar_up(up, all, ink);
-    draw_hanging(down, tally->greatest / plot->low, ink);
+    draw_hanging(down, share(tally->greatest, plot->low), ink);
 }
 
 static void draw_axis(const Plot *plot, Canvas axis) {

@@ -116,6 +116,28 @@ static void colours_by_rank_where_an_outlier_would_flatten_the_rest(void **state
     }
 }
 
+static void a_bar_beyond_a_borrowed_scale_goes_all_the_way(void **state) {
+    (void)state;
+    char *pictures[2];
+    for (int i = 0; i < 2; i++) {
+        float usual[8] = {1, -2, 3, -4, 4, 2, -1, -3}, wild[8] = {0, 0, 0, i ? -1e13f : -5};
+        Sheet *model = sheet_create(), *sheet = sheet_create();
+        SheetPlace place = {.mode = SHEET_BARS};
+        sheet_borrow_scale(sheet, model);
+        sheet_show(model, &(Cells){.buffer = buffer_of("b", ELEMENT_F32, 1, 8, usual)}, 1);
+        sheet_show(sheet, &(Cells){.buffer = buffer_of("b", ELEMENT_F32, 1, 8, wild)}, 1);
+        picture(model, &place, surface_create(80, 16, PALETTE_NONE, false));
+        pictures[i] = strdup(picture(sheet, &place, surface_create(80, 16, PALETTE_NONE, false)));
+        *strstr(pictures[i], "min") = '\0';
+        sheet_destroy(sheet);
+        sheet_destroy(model);
+    }
+    assert_contains(pictures[0], "█");
+    assert_string_equal(pictures[0], pictures[1]);
+    free(pictures[0]);
+    free(pictures[1]);
+}
+
 static size_t pick(uint64_t *seed, size_t count) {
     return suite_random(seed) % count;
 }
@@ -160,4 +182,5 @@ static void survives_any_contents_size_and_keys(void **state) {
 SUITE("tui/inspector/sheet", cmocka_unit_test(writes_each_type_in_its_table),
       cmocka_unit_test(one_cell_in_millions_shows),
       cmocka_unit_test(colours_by_rank_where_an_outlier_would_flatten_the_rest),
+      cmocka_unit_test(a_bar_beyond_a_borrowed_scale_goes_all_the_way),
       cmocka_unit_test(survives_any_contents_size_and_keys))

@@ -1,0 +1,59 @@
+/* Files of games in every format, and the saved game. What is read must be legal, safe to print,
+ * and the same after it is written and read again. */
+#include "boards/game_list.h"
+#include "boards/game_write.h"
+#include "engine/games/saved_game.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { GAMES_CHECKED = 3 };
+
+static void check_written(const Game *game, const char *text) {
+    GameList list;
+    char problem[GAME_PROBLEM_SIZE];
+    REQUIRE(game_list_read(&(GameSource){.bytes = span_of(text)}, &list, problem));
+    REQUIRE(list.count == 1 && !list.broken);
+    const Game *again = &list.entries[0].game;
+    REQUIRE(position_equal(&again->start, &game->start));
+    REQUIRE(!strcmp(game_write_moves(again).text, game_write_moves(game).text));
+    game_list_free(&list);
+}
+
+static void check_game(const Game *game) {
+    Position position = game->start;
+    REQUIRE(position_size_valid(position.width, position.height) && position.mover != NOBODY);
+    REQUIRE(!(position.discs[BLACK] & position.discs[WHITE]));
+    REQUIRE(!((position.discs[BLACK] | position.discs[WHITE]) & ~position_squares(&position)));
+    for (int ply = 0; ply < game->plies; ply++)
+        REQUIRE(position_play(&position, game->moves[ply]));
+    REQUIRE(position_equal(&position, &game->position));
+    const char *texts[] = {game->players[BLACK], game->players[WHITE], game->event, game->date};
+    for (size_t i = 0; i < COUNT(texts); i++)
+        REQUIRE(fuzz_is_inert(texts[i], ""));
+    REQUIRE(*game_result_text(game).text);
+    check_written(game, game_write_ggf(game).text);
+    if (*game_write_transcript(game).text)
+        check_written(game, game_write_transcript(game).text);
+}
+
+static bool check_entry(void *seen, const GameEntry *entry) {
+    if (entry->problem)
+        REQUIRE(*entry->problem && fuzz_is_inert(entry->problem, ""));
+    else if (++*(int *)seen <= GAMES_CHECKED)
+        check_game(&entry->game);
+    return true;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const int sizes[][2] = {{0, 0}, {0, 0}, {4, 6}, {10, 10}}; /* as by --size */
+    Span bytes = {(const char *)data, size};
+    GameSource source = {bytes, sizes[size % 4][0], sizes[size % 4][1], bytes, bytes};
+    char problem[GAME_PROBLEM_SIZE], *text = fuzz_text(data, size);
+    if (!game_list_visit(&source, check_entry, &(int){0}, problem))
+        REQUIRE(*problem && fuzz_is_inert(problem, ""));
+    game_list_recognise(bytes);
+    SavedGame saved;
+    if (saved_game_decode(text, &saved))
+        check_game(&saved.game);
+    free(text);
+    return 0;
+}
