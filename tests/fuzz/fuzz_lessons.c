@@ -36,7 +36,6 @@ static void draw_page(Script *script, const Session *session, size_t choice) {
                       .view_state = session->view_state,
                       .score = &(Score){0},
                       .pages = script->pages,
-                      .count = script->count,
                       .stops = script->stops,
                       .title = script->lesson.title.text};
     Deed resize = {DEED_RESIZE, {(uint8_t)choice, (uint8_t)(choice / 3), 2, choice % 2}};
