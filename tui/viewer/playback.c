@@ -89,7 +89,8 @@ void playback_seek_launch(Playback *playback, int64_t launch, double now) {
 
 void playback_step_launch(Playback *playback, bool forwards, double now) {
     const Frame *frame = playback->state.frame;
-    if (!trace_is_program(frame->info))
+    bool on_its_way = playback->state.busy && !playback->goal; /* as just after End */
+    if (!trace_is_program(frame->info) || on_its_way)
         playback_step(playback, forwards, now);
     else if (playback->goal)
         playback_seek_launch(playback, playback->goal + (forwards ? 1 : -1), now);

@@ -40,6 +40,11 @@ static void walks_by_launches_and_by_steps(void **state) {
     assert_int_equal(pty_finish(pty, "\rq"), 0);
 }
 
+static void a_step_counts_from_a_jump_that_has_not_arrived(void **state) {
+    (void)state;
+    watching_expect(replay(80, 24, made_plate(false)), SEND_END "p", "launch 21 of 22");
+}
+
 static void opens_on_a_fault(void **state) {
     (void)state;
     Pty *pty = PTY(200, 50, "replay", made_plate(true));
@@ -264,6 +269,7 @@ static void pages_through_many_buffers(void **state) {
 }
 
 SUITE("tui/inspector/screens", cmocka_unit_test(walks_by_launches_and_by_steps),
+      cmocka_unit_test(a_step_counts_from_a_jump_that_has_not_arrived),
       cmocka_unit_test(opens_on_a_fault),
       cmocka_unit_test(keeps_to_a_buffer_once_the_cursor_is_moved),
       cmocka_unit_test(searches_for_values_and_marks),
