@@ -88,6 +88,10 @@ static bool check_public_graph(char *const *columns, const char *device) {
     run_json("mst", path, flag, device, 0);
     assert_figure(file, "weight", columns[WEIGHT]);
     assert_figure(file, "components", columns[COMPONENTS]);
+#ifdef __SANITIZE_ADDRESS__ /* which makes a large matrix take minutes */
+    if (strtol(columns[VERTICES], NULL, 10) > 1500)
+        return true;
+#endif
     bool cycle = !strcmp(columns[PAIRS], "negative-cycle");
     run_json("apsp", path, flag, device, cycle);
     assert_figure(file, "vertices", columns[VERTICES]);
