@@ -54,7 +54,7 @@ static void the_search_shows_while_the_engine_thinks(void **state) {
         PLAY_AT(140, 42, "--moves", "f5d6c3d3c4f4f6f3e6e7d7", "--color", "black", "--level", "10");
     pty_send(pty, "g5" SEND_ENTER);
     pty_wait(pty, "It is White's turn.");
-    pty_wait(pty, "of minimax's");
+    pty_wait(pty, "minimax");
     pty_send(pty, "!\t");
     pty_wait(pty, "White played");
     pty_wait(pty, "Your move.");

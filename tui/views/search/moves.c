@@ -146,8 +146,10 @@ static Phrase verdict_of(const SearchTree *tree, int row, bool brief) {
     int refutation = branch_refutation(tree, row);
     switch ((BranchState)branch->state) {
     case BRANCH_EXACT:
-        if (row != tree->summary.best)
-            return words(branch->parent && !brief ? "best reply" : "exact");
+        if (row != tree->summary.best && branch->parent && !brief)
+            return words("best reply");
+        if (row != tree->summary.best) /* to a player, "exact" means a proof */
+            return words(tree->summary.depth < tree->summary.empties ? "scored" : "exact");
         return words(brief || tree->top->state == BRANCH_EXACT ? "best" : "best so far");
     case BRANCH_WEAK:
         if (!branch->because)

@@ -67,8 +67,9 @@ void savings_draw(Canvas canvas, const SearchPicture *picture) {
     int x = text_draw(line, 0, 0, style_plain(COLOR_MUTED), "seen ");
     x = text_draw(line, x, 0, style_plain(COLOR_ACTIVE),
                   text_quantity((double)summary->nodes).text);
-    text_print(line, x, 0, style_plain(COLOR_MUTED), " of %s%s",
-               line.width > 30 ? "minimax's " : "", minimax.text);
+    const char *joint = line.width > 30 ? " of minimax's" : " of";
+    text_print(line, x, 0, style_plain(COLOR_MUTED), "%s %s",
+               summary->nodes > summary->minimax ? ", minimax" : joint, minimax.text);
     Canvas bar = canvas_cut_bottom(&canvas, 1);
     Phrase note = words(" %s %s", spared, done ? "spared" : "not seen");
     text_draw(canvas_cut_right(&bar, text_width(bar, note.text)), 0, 0,
