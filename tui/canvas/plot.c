@@ -13,7 +13,7 @@ int plot_pixel_rows(Canvas canvas) {
 static void plot_shade(Canvas canvas, int x, int y, Ink color) {
     static const uint32_t shades[2][6] = {U" ·░▒▓█", U" .:+*#"};
     double page = color_lightness(COLOR_BACKGROUND);
-    double contrast = fabs(color_lightness(color) - page) / fmax(page, 1 - page);
+    double contrast = color_contrast(color) / fmax(page, 1 - page);
     int level = contrast < 0.09 ? 0 : 1 + (int)fmin(contrast * 5, 4);
     canvas_put(canvas, x, y, shades[canvas.surface->ascii][level],
                style_on(color_mix(color, color_readable_on(color), 0.3), color));

@@ -60,6 +60,14 @@ Ink color_mix(Ink from, Ink to, double amount) {
     return SHADE(rgb, (uint32_t)color_basic(amount < 0.5 ? from : to));
 }
 
+double color_contrast(Ink color) {
+    return fabs(color_lightness(color) - color_lightness(COLOR_BACKGROUND));
+}
+
+Ink color_faded(Ink color, double strength) {
+    return color_mix(COLOR_BACKGROUND, COLOR_MUTED, unit(1.5 * color_contrast(color)) * strength);
+}
+
 Ink color_readable_on(Ink background) {
     return color_lightness(background) > 0.5 ? SHADE(0x080808, BLACK) : SHADE(0xffffff, WHITE);
 }

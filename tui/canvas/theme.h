@@ -25,6 +25,8 @@ enum {
     COLOR_ACTIVE_TINT, /* backgrounds for bright text, in those three hues */
     COLOR_PIVOT_TINT,
     COLOR_GOOD_TINT,
+    COLOR_OPPOSED, /* pink: what runs against COLOR_ACTIVE */
+    COLOR_OPPOSED_TINT,
     COLOR_WARNING,
     COLOR_BAD,
     COLOR_BOARD, /* the Othello board's two felts, its lines and its discs */
@@ -60,3 +62,8 @@ uint32_t color_rgb(Ink color); /* 0xRRGGBB */
 int color_basic(Ink color);    /* the ANSI colour, 0 to 7 */
 int color_indexed(Ink color);  /* the nearest of xterm's colours 16 to 255 */
 double color_lightness(Ink color);
+/* How far its lightness is from the page's. */
+double color_contrast(Ink color);
+/* A grey, at most `strength` of the way from the page to COLOR_MUTED. A fade in colour would turn
+ * muddy among 256 colours. */
+Ink color_faded(Ink color, double strength);

@@ -24,7 +24,7 @@ static const struct {
     Ink ink;
     const char *glyph;
 } looks[] = {[CELL_CHANGED] = {COLOR_CHANGED, "x"},
-             [CELL_NAN] = {COLOR_BAD, "N"},
+             [CELL_NAN] = {COLOR_OPPOSED, "N"},
              [CELL_INFINITE] = {COLOR_PIVOT, "I"},
              [CELL_UNWRITTEN] = {COLOR_SELECTION, "/"},
              [HEAT_SAME] = {COLOR_MUTED, "="}};

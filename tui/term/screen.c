@@ -35,8 +35,8 @@ static void dim(Canvas canvas) {
     for (int y = 0; y < canvas.height; y++)
         for (int x = 0; x < canvas.width; x++) {
             Style *style = &canvas_cell(canvas, x, y)->style;
-            *style = style_on(color_mix(COLOR_BACKGROUND, style->foreground, 0.3),
-                              color_mix(COLOR_BACKGROUND, style->background, 0.3));
+            *style =
+                style_on(color_faded(style->foreground, 0.4), color_faded(style->background, 0.4));
             if (canvas.surface->palette != PALETTE_FULL)
                 canvas_put(canvas, x, y, ' ', style_on(COLOR_TEXT, COLOR_BACKGROUND));
         }

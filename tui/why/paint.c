@@ -8,17 +8,8 @@
 
 #define DRAWING_STRENGTH 0.6
 
-static double contrast_of(Ink ink) {
-    return fabs(color_lightness(ink) - color_lightness(COLOR_BACKGROUND));
-}
-
-/* A fade in colour would turn muddy among 256 colours, and compete with the marks. */
-static Ink grey_of(Ink ink, double strength) {
-    return color_mix(COLOR_BACKGROUND, COLOR_MUTED, fmin(1.5 * contrast_of(ink), 1) * strength);
-}
-
 Ink paint_revive(Ink faded, Ink ink) {
-    double share = contrast_of(faded) / (DRAWING_STRENGTH * contrast_of(COLOR_MUTED));
+    double share = color_contrast(faded) / (DRAWING_STRENGTH * color_contrast(COLOR_MUTED));
     return color_mix(COLOR_BACKGROUND, ink, fmin(1.3 * share, 1));
 }
 
@@ -37,10 +28,10 @@ void paint_fade(Canvas canvas) {
             if (!panes_tinted(canvas))
                 continue;
             cell->style.background =
-                grey_of(was.background, is_pixel(cell) ? DRAWING_STRENGTH : 0.25);
+                color_faded(was.background, is_pixel(cell) ? DRAWING_STRENGTH : 0.25);
             /* Blocks and dots are drawing, and the rest is text, which must stay readable. */
             if (cell->glyph >= U'─')
-                cell->style.foreground = grey_of(was.foreground, DRAWING_STRENGTH);
+                cell->style.foreground = color_faded(was.foreground, DRAWING_STRENGTH);
         }
 }
 

@@ -28,13 +28,14 @@ typedef struct {
 
 /* The colour of a run that is put in rising order, or in falling order. */
 static inline Ink sort_ink(bool rising) {
-    return rising ? COLOR_ACTIVE : color_category(2);
+    return rising ? COLOR_ACTIVE : COLOR_OPPOSED;
 }
 
-/* A deeper shade of it. A fade towards the page would turn muddy among 256 colours. */
+/* A fainter shade of it. A fade towards the page would turn muddy among 256 colours. */
 static inline Ink sort_shade(Canvas canvas, bool rising, double strength) {
-    Ink deepest = color_ramp(rising ? 0.27 : 0);
-    return panes_tinted(canvas) ? color_mix(deepest, sort_ink(rising), strength) : sort_ink(rising);
+    Ink faintest = rising ? COLOR_ACTIVE_TINT : COLOR_OPPOSED_TINT;
+    return panes_tinted(canvas) ? color_mix(faintest, sort_ink(rising), strength)
+                                : sort_ink(rising);
 }
 
 /* "3.5", "-0", "∞", "NaN". */

@@ -49,9 +49,9 @@ static void draw_column(Canvas canvas, const SortPicture *picture, int x) {
               : !frame->k ? COLOR_MUTED
               : mixed     ? COLOR_PIVOT
                           : sort_ink(rising >= 0.5);
-    Ink deepest = chosen || !frame->k ? COLOR_SURFACE
-                  : mixed             ? color_ramp(0.18)
-                                      : sort_shade(canvas, rising >= 0.5, 0);
+    Ink faintest = chosen || !frame->k ? COLOR_SURFACE
+                   : mixed             ? COLOR_PIVOT_TINT
+                                       : sort_shade(canvas, rising >= 0.5, 0);
     bool shaded = !panes_tinted(canvas) || canvas.surface->ascii;
     double reach = 0;
     for (int pixel = pixels; pixel > 0; pixel--) {
@@ -62,7 +62,7 @@ static void draw_column(Canvas canvas, const SortPicture *picture, int x) {
                        (canvas.surface->ascii ? U".:+#" : U"░▒▓█")[(int)(reach * 3.2)],
                        style_plain(ink));
         else if (shade > 0)
-            plot_pixel(canvas, x, y, color_mix(deepest, ink, (shade * SHADES - 1) / (SHADES - 1)));
+            plot_pixel(canvas, x, y, color_mix(faintest, ink, (shade * SHADES - 1) / (SHADES - 1)));
     }
 }
 
