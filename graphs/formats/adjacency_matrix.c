@@ -1,5 +1,6 @@
 /* Reads adjacency matrices, with or without labels, from tables. */
 #include <stdlib.h>
+#include <strings.h>
 
 #include "graphs/formats/parser.h"
 #include "graphs/formats/records.h"
@@ -30,6 +31,10 @@ static size_t count_slips(const Records *row, size_t first) {
     return slips;
 }
 
+static bool are_alike(Slice a, Slice b) {
+    return slice_length(a) == slice_length(b) && !strncasecmp(a.start, b.start, slice_length(a));
+}
+
 static bool has_label(const Records *top, size_t first, Slice label) {
     for (size_t column = first; slice_length(label) && column < top->count; column++)
         if (slice_equal(records_cell(top, column), label))
@@ -43,7 +48,7 @@ static bool fits_labelled(const Records *top, Layout *layout) {
     bool fits = records_peek(&row, top->scanner, top->delimiter);
     bool blank = !slice_length(records_cell(top, 0));
     layout->labels = layout->row_labels = true;
-    layout->corner = blank || !slice_equal(records_cell(top, 0), records_cell(&row, 0));
+    layout->corner = blank || !are_alike(records_cell(top, 0), records_cell(&row, 0));
     layout->size = top->count - layout->corner;
     if (blank) {
         fits = fits && (has_label(top, 1, records_cell(&row, 0)) ||
@@ -54,7 +59,7 @@ static bool fits_labelled(const Records *top, Layout *layout) {
         fits = fits && layout->size >= 2 &&
                (layout->corner ? !records_is_number(top, 0) : row.count == top->count + 1);
         for (bool more = fits; more && fits && rows < SAMPLE_ROWS; more = records_next(&row))
-            fits = slice_equal(records_cell(top, layout->corner + rows++), records_cell(&row, 0)) &&
+            fits = are_alike(records_cell(top, layout->corner + rows++), records_cell(&row, 0)) &&
                    !count_slips(&row, 1) && row.count <= layout->size + 1;
         fits = fits && (rows == layout->size || rows == SAMPLE_ROWS);
         /* Otherwise "2 2" over rows from 2 would do. */
@@ -178,9 +183,11 @@ static bool read_labels(Parser *parser, const Layout *layout, Records *top) {
 }
 
 /* `seen` marks the vertices that have had their row. */
-static bool read_row(Parser *parser, const Layout *layout, const Records *row, uint32_t from,
-                     bool *seen) {
-    Slice label = records_cell(row, 0);
+static bool read_row(Parser *parser, const Layout *layout, const Records *top, const Records *row,
+                     uint32_t from, bool *seen) {
+    Slice label = records_cell(row, 0), above = records_cell(top, layout->corner + from);
+    if (are_alike(label, above) && !has_label(top, layout->corner, label))
+        label = above;
     parser->scanner.line = row->line;
     if (layout->row_labels && !builder_vertex(&parser->builder, label, row->line, &from))
         return false;
@@ -211,12 +218,14 @@ static bool read_row(Parser *parser, const Layout *layout, const Records *row, u
 }
 
 static bool read_rows(Parser *parser, const Layout *layout, bool *seen) {
-    Records row;
+    Records top, row;
+    records_peek(&top, layout->top, layout->delimiter);
     records_open(&row, layout->top, layout->delimiter, parser->report);
     bool done = read_labels(parser, layout, &row);
     uint32_t rows = 0;
     while (done && records_next(&row))
-        done = read_row(parser, layout, &row, rows++, seen);
+        done = read_row(parser, layout, &top, &row, rows++, seen);
+    records_close(&top);
     records_close(&row);
     return done && !row.failed &&
            (rows == layout->size ||

@@ -218,6 +218,13 @@ static bool could_be_matrix(const RowShape *shape, const Row *sample, int count)
     return square;
 }
 
+static bool lacks_an_end(const Row *sample, int count) {
+    bool lacks = count > 1 && sample->count == 2 && slice_is(sample->fields[ROW_TO], "weight");
+    for (int i = 1; lacks && i < count; i++)
+        lacks = sample[i].count == 2 && is_number(sample[i].fields[ROW_TO]);
+    return lacks;
+}
+
 bool rows_open(Parser *parser, RowShape *shape) {
     *shape = (RowShape){.column = {ROW_FROM, ROW_TO, ROW_WEIGHT}};
     choose_separator(parser->scanner, shape);
@@ -225,6 +232,10 @@ bool rows_open(Parser *parser, RowShape *shape) {
     int count = take_sample(parser->scanner, shape, sample);
     if (!count || (count == 1 && names_columns(&sample[0])))
         return report_error(parser->report, 0, "it holds no edges");
+    if (!parser->options->format && lacks_an_end(sample, count))
+        return report_error(parser->report, sample[0].line,
+                            "an edge needs two ends, but the second of two columns is headed as "
+                            "the weight; if that is a vertex, pass --format edgelist");
     if (!parser->options->format && could_be_matrix(shape, sample, count))
         return report_error(parser->report, sample[0].line,
                             "this square table could be %d edges or an adjacency matrix; pass "

@@ -31,6 +31,7 @@ static void skips_titles_and_follows_column_names(void **state) {
         READS("source target year\na b 1999\n", "line 1: 'year' may not be a weight"),
         READS("source,target,year\na,b,1999\n", "2: a-b=1999", .options.format = "edgelist"),
         READS("source,target\n", "line 0: no edges"),
+        READS("Source,Weight\nAnn,4\nBob,2.5\n", "line 1: needs two ends"),
         READS("0,1,2\n1,0,3\n2,3,0\n", "line 1: adjacency matrix"));
 }
 
