@@ -106,7 +106,9 @@ fuzz:
 	@sh tests/fuzz/run $(BUILD)/fuzz $(FUZZ_SECONDS) $(FUZZ)
 
 VERSION := $(shell sed -n 's/.*WARPWALK_VERSION "\(.*\)"/\1/p' tui/cli/help.h)
-ROOT     = $(DESTDIR)$(PREFIX)
+# Only bash expands the ~ of PREFIX=~/.local.
+at_home  = $(if $(filter ~ ~/%,$(firstword $(1))),$(patsubst ~%,$(HOME)%,$(1)),$(1))
+ROOT     = $(call at_home,$(DESTDIR))$(call at_home,$(PREFIX))
 # What `warpwalk generate` writes, and where under share/.
 GENERATED := man:man/man1/warpwalk.1 bash:bash-completion/completions/warpwalk \
              zsh:zsh/$(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)/_warpwalk \

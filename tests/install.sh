@@ -22,4 +22,6 @@ if find "$prefix" -type f | grep .; then
     echo "make uninstall left those files" >&2
     exit 1
 fi
+# shellcheck disable=SC2088 # as zsh passes it on
+make -n uninstall 'PREFIX=~/.local' "$@" | grep -qF "'$HOME/.local/bin/warpwalk'"
 echo "install: passed"
