@@ -21,6 +21,8 @@ CFLAGS     ?= -O2 -g
 NVCCFLAGS  ?= -O3 -lineinfo
 JOBS       ?= $(shell nproc)
 PREFIX     ?= /usr/local
+# CI sets it to -Werror. A user's newer compiler or libraries may warn, and must still build.
+WERROR     ?=
 CLANG      ?= clang
 FUZZ       ?= $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 600
@@ -59,8 +61,9 @@ SUITES  := $(call objects,$(call find,tests,test_*.c) tests/main.c)
 
 DEFINES  := -I. -D_GNU_SOURCE -DWARPWALK_CUDA=$(CUDA)
 C_OPTIONS = -std=c11 $(DEFINES) $(filter-out -D_XOPEN_SOURCE%,$(shell pkg-config --cflags $(LIBRARIES))) \
-            -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror -fopenmp -pthread
-CU_OPTIONS = -std=c++17 $(DEFINES) -Werror all-warnings -Xcompiler -Wall,-Wextra,-Werror \
+            -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(WERROR) -fopenmp -pthread
+CU_OPTIONS = -std=c++17 $(DEFINES) -Xcompiler -Wall,-Wextra \
+             $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) \
              $(foreach arch,$(CUDA_ARCHS),-gencode arch=compute_$(arch),code=sm_$(arch)) \
              -gencode arch=compute_$(lastword $(CUDA_ARCHS)),code=compute_$(lastword $(CUDA_ARCHS))
 LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lcsv -fopenmp -pthread -lm -lstdc++
@@ -207,7 +210,7 @@ $(BUILD)/include/warpwalk.h: engine/record/warpwalk.h
 
 # Programs for the tests and benchmarks to record, built as their users would build them.
 $(BUILD)/programs/%: tests/programs/%.c $(BUILD)/include/warpwalk.h
-	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra -Werror -I$(BUILD)/include -o $@ $< -pthread -lm \
+	@mkdir -p $(@D); echo '  CC   $<'; $(CC) -O2 -Wall -Wextra $(WERROR) -I$(BUILD)/include -o $@ $< -pthread -lm \
 	    $(filter -fsanitize=%,$(CFLAGS))
 build_cu = @mkdir -p $(@D); echo '  NVCC $<'; $(NVCC) -std=c++17 -arch=compute_$(firstword $(CUDA_ARCHS)) \
     -I$(BUILD)/include $(LDFLAGS) $(PROGRAM_FLAGS) -o $@ $<

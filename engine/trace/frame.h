@@ -33,11 +33,11 @@ enum { MARKER_BYTE = 0xcd };
 /* Cell (row, column) is element row * columns + column. A list has one row. */
 typedef struct {
     const char *name;
-    ElementType type;
     size_t rows, columns; /* either may be 0 */
     /* In host memory. Where two frames in a row have the same pointer, nothing changed. */
     const void *data;
-    int64_t id;   /* its key in the trace, which rises with the order of appearance */
+    int64_t id; /* its key in the trace, which rises with the order of appearance */
+    ElementType type;
     bool unnamed; /* a program's allocation: its name ("alloc3") is made up, and its type guessed */
     bool marked;  /* it began filled with MARKER_BYTE */
 } Buffer;

@@ -6,6 +6,9 @@
 
 #include "graphs/formats/roster.h"
 
+/* Newer expats deprecate their line and byte counters, for ones that older expats lack. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
 /* What the data of a key is to us. A label wins over a name. */
 typedef enum { USE_NONE, USE_WEIGHT, USE_LABEL, USE_NAME, USE_X, USE_Y, USE_COUNT } Use;
 typedef enum { IN_FILE, IN_ROOT, IN_KEY, IN_GRAPH, IN_NODE, IN_EDGE, IN_VALUE, IN_OTHER } Place;
