@@ -84,11 +84,13 @@ static void check_owners(Session *session, const Frame *frame) {
     const Graph *graph = frame->info->graph;
     const Buffer *cells = frame_buffer(frame, graph ? "dist" : "values");
     Shape shape = frame->launch.shape;
-    size_t count = cells ? buffer_count(cells) : graph->vertex_count + graph->edge_count, owned = 0;
+    size_t edges = graph ? graph->edge_count : 0, vertices = graph ? graph->vertex_count : 0;
+    size_t count = cells ? buffer_count(cells) : edges + vertices, owned = 0;
+    assert_true(count > 0);
     for (size_t i = 0; cover_applies(frame) && i < count; i++) {
-        Thing thing = cells ? (Thing){THING_CELL, i % cells->columns, i / cells->columns}
-                      : i < graph->edge_count ? thing_of(THING_EDGE, i)
-                                              : thing_of(THING_VERTEX, i - graph->edge_count);
+        Thing thing = cells       ? (Thing){THING_CELL, i % cells->columns, i / cells->columns}
+                      : i < edges ? thing_of(THING_EDGE, i)
+                                  : thing_of(THING_VERTEX, i - edges);
         Worker worker;
         if (!guide->owner(frame, thing, &worker)) {
             assert_false(cells &&
