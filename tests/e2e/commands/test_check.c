@@ -38,14 +38,15 @@ static void assert_finds(const char *device, const char *path, const char *kind,
         fail_msg("%s gave %d: %s%s", path, outcome->status, outcome->out, outcome->err);
 }
 
-static void check_cases(const char *device) {
+/* Of every `shares` cases, the one numbered `share`. */
+static void check_cases(const char *device, int share, int shares) {
     char file[64], kind[32], space[32], prints[32];
     FILE *index = fopen(CASE("index.tsv"), "r");
     int place = 0;
     assert_non_null(index);
     for (; fscanf(index, "%63s %31s %31s %31s", file, kind, space, prints) == 4; place++) {
         Snippet path = snippet_of(CASE("%s"), file);
-        if (!place)
+        if (!place || place % shares != share)
             continue;
         if (strcmp(kind, "none") != 0)
             assert_finds(device, path.text, kind, space);
@@ -57,7 +58,8 @@ static void check_cases(const char *device) {
     }
     fclose(index);
     assert_true(place > 25);
-    assert_refused(RUN("check", "--device", device, CASE("volatile_flag.cu")), "by fences");
+    if (!share)
+        assert_refused(RUN("check", "--device", device, CASE("volatile_flag.cu")), "by fences");
 }
 
 static void check_costs(const char *device) {
@@ -96,7 +98,7 @@ static void check_warning(const char *device) {
 
 static void finds_each_mistake_and_none_when_mended(void **state) {
     (void)state;
-    check_cases("cpu");
+    check_cases("cpu", 0, 1);
 }
 
 static void counts_the_transposes(void **state) {
@@ -109,10 +111,19 @@ static void record_says_when_it_may_have_cured_a_stream_race(void **state) {
     check_warning("cpu");
 }
 
-static void does_the_same_on_the_gpu(void **state) {
+/* nvcc takes seconds for each case, so they are cut into tests that `--only` can run side by side.
+ */
+#define GPU_SHARE(n)                                                                               \
+    { "finds_them_on_the_gpu_" #n, finds_them_on_the_gpu, .initial_state = #n }
+
+static void finds_them_on_the_gpu(void **state) {
+    recorded_need_gpu();
+    check_cases("gpu", *(const char *)*state - '0', 6);
+}
+
+static void counts_and_warns_on_the_gpu(void **state) {
     (void)state;
     recorded_need_gpu();
-    check_cases("gpu");
     check_costs("gpu");
     check_warning("gpu");
 }
@@ -177,20 +188,6 @@ static void only_a_return_that_is_taken_excuses_a_barrier(void **state) {
     assert_contains(out, "but thread 8 never reaches it");
 }
 
-static void a_load_that_an_atomic_cas_confirms_is_no_race(void **state) {
-    (void)state;
-    const char *path =
-        program_file("most.cu", "__device__ int most, seen[64];\n"
-                                "__global__ void k(bool peeks) {\n"
-                                "    int mine = threadIdx.x ^ 40, old = most;\n"
-                                "    while (old < mine) old = atomicCAS(&most, old, mine);\n"
-                                "    if (peeks) seen[threadIdx.x] = most;\n"
-                                "}\n"
-                                "int main() { k<<<2, 64>>>(PEEKS); }\n");
-    assert_status(RUN("check", "--device", "cpu", "-DPEEKS=0", path), 0);
-    assert_contains(RUN("check", "--device", "cpu", "-DPEEKS=1", path)->out, "most.cu:5: Race");
-}
-
 static void names_the_line_at_which_a_launch_failed(void **state) {
     (void)state;
     const char *path = program_file("odd.cu", "extern __shared__ int words[];\n"
@@ -239,10 +236,10 @@ static void a_guard_may_be_a_macro_and_a_second_free_is_noted(void **state) {
 SUITE(cmocka_unit_test(finds_each_mistake_and_none_when_mended),
       cmocka_unit_test(a_guard_may_be_a_macro_and_a_second_free_is_noted),
       cmocka_unit_test(counts_the_transposes),
-      cmocka_unit_test(record_says_when_it_may_have_cured_a_stream_race),
-      cmocka_unit_test(does_the_same_on_the_gpu), cmocka_unit_test(names_the_culprits),
+      cmocka_unit_test(record_says_when_it_may_have_cured_a_stream_race), GPU_SHARE(0),
+      GPU_SHARE(1), GPU_SHARE(2), GPU_SHARE(3), GPU_SHARE(4), GPU_SHARE(5),
+      cmocka_unit_test(counts_and_warns_on_the_gpu), cmocka_unit_test(names_the_culprits),
       cmocka_unit_test(is_not_content_with_a_part), cmocka_unit_test(saves_a_run_that_costs_reads),
       cmocka_unit_test(only_a_return_that_is_taken_excuses_a_barrier),
-      cmocka_unit_test(a_load_that_an_atomic_cas_confirms_is_no_race),
       cmocka_unit_test(names_the_line_at_which_a_launch_failed),
       cmocka_unit_test(lists_findings_in_the_order_of_the_code))

@@ -16,7 +16,7 @@ enum { UTMALDG = 0x1b4, UTMASTG = 0x1b5, UTMAREDG = 0x1b6, UBLKCP = 0x3ba, UBLKR
 
 enum { ATOM = 0x18a, ATOMS = 0x18c, ATOMG = 0x1a8, ATOMIC_EXCHANGE = 8 };
 
-enum { GUESS_DISTANCE = 16 };
+enum { MOV = 0x202, IMAD = 0x224, ZERO_REGISTER = 255, GUESS_DISTANCE = 96 };
 
 /* Volatile accesses have the system's scope, and count as plain ones. */
 static uint8_t scope_of(Instruction instruction, int major) {
@@ -30,15 +30,31 @@ static bool is_volatile(Instruction instruction, int major) {
     return (instruction.high >> 13 & 15) == (major < 8 ? 11 : 10);
 }
 
-/* An atomic that the card lacks is a load, and then a compare-and-swap with the loaded register. */
+/* The register that an instruction only copies, or -1. */
+static int copied_register(Instruction instruction) {
+    uint64_t opcode = instruction.low & 0xfff;
+    bool times_zero = (instruction.low >> 24 & 255) == ZERO_REGISTER;
+    return opcode == MOV                  ? (int)(instruction.low >> 32 & 255)
+           : opcode == IMAD && times_zero ? (int)(instruction.high & 255)
+                                          : -1;
+}
+
+/* An atomic that the card lacks is a load, and then a compare-and-swap with the loaded value, which
+ * is followed back through copies. An instruction that has no result seems to write register 0. */
 static void mark_guess(const Instruction *code, size_t swap, uint8_t *traits) {
-    for (size_t i = swap; i-- && swap - i < GUESS_DISTANCE;) {
+    int compared = (int)(code[swap].low >> 32 & 255);
+    for (size_t i = swap; i-- && swap - i < GUESS_DISTANCE && compared != ZERO_REGISTER;) {
         uint64_t operation = code[i].low & 0x1ff;
-        if ((operation == LD || operation == LDG || operation == LDS) &&
-            (code[i].low >> 16 & 255) == (code[swap].low >> 32 & 255)) {
+        if ((int)(code[i].low >> 16 & 255) != compared)
+            continue;
+        if (operation == LD || operation == LDG || operation == LDS) {
             traits[i] |= TRAIT_GUESS;
             return;
         }
+        if (copied_register(code[i]) >= 0)
+            compared = copied_register(code[i]);
+        else if (compared)
+            return;
     }
 }
 
