@@ -8,7 +8,7 @@ LDLIBS       += -l:libboost_context.a
 PRODUCT      += $(OBJ)/$(EXECUTOR)/files.o
 CU_TO_CPU     = mkdir -p $@.files && $(OBJ)/cu-to-cpu g++ $@.files
 
-$(call objects,$(EXECUTOR)/executor.c): override CFLAGS := $(filter-out -fsanitize% -fno-sanitize%,$(CFLAGS)) \
+$(call objects,$(wildcard $(EXECUTOR)/run/*.c)): override CFLAGS := $(filter-out -fsanitize% -fno-sanitize%,$(CFLAGS)) \
     -fPIC -fvisibility=hidden
 
 $(OBJ)/$(EXECUTOR)/%.o: $(EXECUTOR)/%.cpp $(EXECUTOR)/module.h $(EXECUTOR)/compile.h
