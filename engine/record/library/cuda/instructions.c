@@ -16,7 +16,8 @@ enum { UTMALDG = 0x1b4, UTMASTG = 0x1b5, UTMAREDG = 0x1b6, UBLKCP = 0x3ba, UBLKR
 
 enum { ATOM = 0x18a, ATOMS = 0x18c, ATOMG = 0x1a8, ATOMIC_EXCHANGE = 8 };
 
-enum { MOV = 0x202, IMAD = 0x224, ZERO_REGISTER = 255, GUESS_DISTANCE = 96 };
+/* The operations below the first are arithmetic on a thread's own registers. */
+enum { FIRST_UNIFORM = 0x80, MOV = 0x202, IMAD = 0x224, ZERO_REGISTER = 255, GUESS_DISTANCE = 96 };
 
 /* Volatile accesses have the system's scope, and count as plain ones. */
 static uint8_t scope_of(Instruction instruction, int major) {
@@ -40,7 +41,7 @@ static int copied_register(Instruction instruction) {
 }
 
 /* An atomic that the card lacks is a load, and then a compare-and-swap with the loaded value, which
- * is followed back through copies. An instruction that has no result seems to write register 0. */
+ * is followed back through copies. A comparison seems to write register 0. */
 static void mark_guess(const Instruction *code, size_t swap, uint8_t *traits) {
     int compared = (int)(code[swap].low >> 32 & 255);
     for (size_t i = swap; i-- && swap - i < GUESS_DISTANCE && compared != ZERO_REGISTER;) {
@@ -53,7 +54,7 @@ static void mark_guess(const Instruction *code, size_t swap, uint8_t *traits) {
         }
         if (copied_register(code[i]) >= 0)
             compared = copied_register(code[i]);
-        else if (compared)
+        else if (compared && operation < FIRST_UNIFORM)
             return;
     }
 }
