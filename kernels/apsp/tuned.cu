@@ -24,6 +24,21 @@ __device__ static inline int64_t shorter(int64_t best, int64_t first, int64_t se
     return min(best, (int64_t)((uint64_t)first + (uint64_t)second));
 }
 
+/* The least of three, which is also one instruction on Hopper. */
+__device__ static inline uint32_t least(uint32_t best, uint32_t one, uint32_t other) {
+    return __vimin3_u16x2(best, one, other);
+}
+
+__device__ static inline int32_t least(int32_t best, int32_t one, int32_t other) {
+    return __vimin3_s32(best, one, other);
+}
+
+/* first + second, on the multiplier, which would otherwise idle. The compiler cannot know that
+ * blockDim.z is 1. No 16-bit length is above 2^15 - 1, so none carries into its neighbour. */
+template <typename Number> __device__ Number joined(Number first, Number second) {
+    return (Number)(first * blockDim.z + second);
+}
+
 /* Four words, which move in 16-byte accesses. */
 template <typename Length> struct alignas(16) Quad { Word<Length> word[4]; };
 
@@ -61,18 +76,50 @@ template <typename Length> struct Patch {
             home(i / WIDE)[i % WIDE * 16] = best[i / WIDE][i % WIDE];
     }
 
-    /* Tries one stop: three or four loads from shared memory serve all 64 cells. */
-    __device__ void try_stop(const Quad<Length> *to_stop, const Quad<Length> *from_stop) {
-        Quad<Length> first[2] = {to_stop[y], to_stop[y + 16]}, second[WIDE];
+    /* The lengths to and from one stop: three to six quads of shared memory serve all 64 cells. */
+    struct Stop {
+        Quad<Length> to[2], from[WIDE];
+
+        __device__ Word<Length> first(int i) const {
+            return to[i / 4].word[i % 4];
+        }
+
+        __device__ Word<Length> second(int j) const {
+            return from[j / 4].word[j % 4];
+        }
+    };
+
+    __device__ Stop read_stop(const Quad<Length> *to_stop, const Quad<Length> *from_stop) const {
+        Stop stop = {{to_stop[y], to_stop[y + 16]}};
 #pragma unroll
         for (int j = 0; j < WIDE; j++)
-            second[j] = from_stop[x + 16 * j];
+            stop.from[j] = from_stop[x + 16 * j];
+        return stop;
+    }
+
+    __device__ void try_stop(const Stop &stop) {
 #pragma unroll
         for (int i = 0; i < 8; i++)
 #pragma unroll
             for (int j = 0; j < 4 * WIDE; j++) {
                 Word<Length> &cell = best[i][j / 4].word[j % 4];
-                cell = shorter(cell, first[i / 4].word[i % 4], second[j / 4].word[j % 4]);
+                cell = shorter(cell, stop.first(i), stop.second(j));
+            }
+    }
+
+    /* Every minimum needs the same unit, which sets the pace. Half of the rows therefore add
+     * elsewhere, and take one minimum for both stops. More would wait for their operands. */
+    __device__ void try_stops(const Stop &a, const Stop &b) {
+#pragma unroll
+        for (int i = 0; i < 8; i++)
+#pragma unroll
+            for (int j = 0; j < 4 * WIDE; j++) {
+                Word<Length> &cell = best[i][j / 4].word[j % 4];
+                if (i % 2)
+                    cell = shorter(shorter(cell, a.first(i), a.second(j)), b.first(i), b.second(j));
+                else
+                    cell = least(cell, joined(a.first(i), a.second(j)),
+                                 joined(b.first(i), b.second(j)));
             }
     }
 
@@ -126,7 +173,7 @@ template <typename Length> __device__ bool try_own_stops(Patch<Length> &patch) {
                 if constexpr (sizeof(Length) > 2)
                     if (from_stop[cell % 2][quad].word[cell] < 0)
                         return false;
-                patch.try_stop(to_stop[cell % 2], from_stop[cell % 2]);
+                patch.try_stop(patch.read_stop(to_stop[cell % 2], from_stop[cell % 2]));
             }
     return true;
 }
@@ -162,7 +209,7 @@ __device__ void fetch(Item (&to)[ROWS][WIDTH], const Item *from, uint32_t pitch)
  * Leaves:  the rows' paths may go through the pivot, and `legs` is ready for the next round. */
 template <typename Length> TILE_KERNEL apsp_relax(const __grid_constant__ ApspWork work) {
     using P = Patch<Length>;
-    constexpr int BATCH = 64 / sizeof(Length), UNROLL = sizeof(Length) == 8 ? 1 : 16;
+    constexpr int BATCH = 64 / sizeof(Length);
     __shared__ Quad<Length> to_stop[2][BATCH][P::LEGS], from_stop[2][BATCH][P::ROW];
     uint32_t row = apsp_work_row(&work, blockIdx.y), pitch = work.band.tiles * P::ROW;
     const Quad<Length> *first = P::legs_of(work.band, work.pivot, row);
@@ -180,9 +227,17 @@ template <typename Length> TILE_KERNEL apsp_relax(const __grid_constant__ ApspWo
         __syncthreads();
         if (batch + 1 < APSP_SIDE / BATCH)
             fetch_batch(batch + 1);
-#pragma unroll UNROLL
-        for (int k = 0; k < BATCH; k++)
-            patch.try_stop(to_stop[batch % 2][k], from_stop[batch % 2][k]);
+        auto stop = [&](int k) {
+            return patch.read_stop(to_stop[batch % 2][k], from_stop[batch % 2][k]);
+        };
+        if constexpr (sizeof(Length) == 8)
+#pragma unroll 1
+            for (int k = 0; k < BATCH; k++)
+                patch.try_stop(stop(k));
+        else
+#pragma unroll
+            for (int k = 0; k < BATCH; k += 2)
+                patch.try_stops(stop(k), stop(k + 1));
     }
     patch.store();
     if (blockIdx.x == work.pivot + 1)

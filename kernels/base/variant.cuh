@@ -22,6 +22,8 @@ __device__ static inline unsigned __viaddmin_u16x2(unsigned first, unsigned seco
     return min((first + second) & 0xffff, best & 0xffff) |
            min(((first >> 16) + (second >> 16)) & 0xffff, best >> 16) << 16;
 }
+#define __vimin3_s32(a, b, c) min(min(a, b), c)
+#define __vimin3_u16x2(a, b, c) __viaddmin_u16x2(a, 0, __viaddmin_u16x2(b, 0, c))
 #endif
 
 #include VARIANT_HEADER
