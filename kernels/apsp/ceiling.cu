@@ -1,5 +1,5 @@
-/* The most relaxations a second that a card can do: its min-plus instruction, on registers alone.
- */
+/* The relaxations a second of a card's min-plus instruction, on registers alone. A kernel passes
+ * this ceiling only by giving some of the additions to another unit, as apsp_relax does. */
 #include "kernels/apsp/ceiling.h"
 
 enum { CHAINS = 16, REPEATS = 1 << 13 };

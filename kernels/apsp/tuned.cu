@@ -108,7 +108,7 @@ template <typename Length> struct Patch {
     }
 
     /* Every minimum needs the same unit, which sets the pace. Half of the rows therefore add
-     * elsewhere, and take one minimum for both stops. More would wait for their operands. */
+     * elsewhere, and take one minimum for both stops. A greater share gains nothing. */
     __device__ void try_stops(const Stop &a, const Stop &b) {
 #pragma unroll
         for (int i = 0; i < 8; i++)

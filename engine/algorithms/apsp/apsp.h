@@ -64,6 +64,6 @@ bool apsp_path(const Graph *graph, const ApspResult *result, uint32_t from, uint
  * is STATUS_NEGATIVE, with the first wrong cell in the message. */
 bool apsp_verify(const Graph *graph, const ApspResult *result, Failure *failure);
 
-/* What a card does at most with lengths of 16 or 32 bits, measured in about 20 ms. Floyd-Warshall
- * needs n^3. It is 0 for 64 bits and for the CPU, which have no such instruction. */
+/* The rate of a card's min-plus instruction on 16 or 32 bits, measured in about 20 ms.
+ * Floyd-Warshall needs n^3. It is 0 for 64 bits and for the CPU, which have no such instruction. */
 bool apsp_ceiling(const Device *device, int bits, double *relaxations_per_second, Failure *failure);
