@@ -21,7 +21,8 @@ typedef struct {
     int moves, errors, marked, named; /* `named`: marked as a mistake or a blunder */
     int marks, worse, needless;
     double squares; /* of the errors in the losses */
-    double cpu, wall, longest;
+    int proved;     /* every move with up to this many empty squares */
+    double cpu, wall, longest, slowest;
     Failure failure;
 } Tally;
 
@@ -59,29 +60,33 @@ static void check_game(Tally *tally, const Game *game, ReviewLimits limits) {
     bool done = judge && review_run(&review, judge, NULL, NULL, NULL, &tally->failure);
     judge_close(judge);
     double cpu = (double)(clock() - ticks) / CLOCKS_PER_SEC;
-    tally->wall += omp_get_wtime() - started;
-    tally->cpu += cpu;
-    tally->longest = fmax(tally->longest, cpu);
+    double wall = omp_get_wtime() - started;
+    tally->cpu += cpu, tally->longest = fmax(tally->longest, cpu);
+    tally->wall += wall, tally->slowest = fmax(tally->slowest, wall);
     for (int ply = 0; done && ply < game->plies; ply++) {
         Position position = game_position_at(game, ply);
         int empties = position_empties(&position);
+        if (!review.moves[ply].proof && empties <= tally->proved)
+            tally->proved = empties - 1;
         if (empties >= FIRST_EMPTIES && empties <= LAST_EMPTIES && game->moves[ply] != MOVE_PASS)
             check_move(tally, &position, game->moves[ply], &review.moves[ply]);
     }
 }
 
 static void print_tally(const Tally *tally, int games) {
-    printf("%d games: %.1f CPU s a game (at most %.1f), %.1f s on the clock; of %d mistakes and "
+    printf("%d games: %.1f CPU s a game (at most %.1f), %.1f s on the clock (at most %.1f); proved "
+           "from %d empty squares; of %d mistakes and "
            "blunders in %d moves, %d marked and %d named so; of %d marks, %d propose a worse move "
            "and %d are on a best move; losses are off by %.2f (root mean square)\n",
-           games, tally->cpu / games, tally->longest, tally->wall / games, tally->errors,
-           tally->moves, tally->marked, tally->named, tally->marks, tally->worse, tally->needless,
-           sqrt(tally->squares / fmax(tally->moves, 1)));
+           games, tally->cpu / games, tally->longest, tally->wall / games, tally->slowest,
+           tally->proved, tally->errors, tally->moves, tally->marked, tally->named, tally->marks,
+           tally->worse, tally->needless, sqrt(tally->squares / fmax(tally->moves, 1)));
     fflush(stdout);
 }
 
 int main(int argc, char **argv) {
-    Tally tally = {.cache = argc == 4 || argc == 6 ? fopen(argv[3], "a+") : NULL};
+    Tally tally = {.cache = argc == 4 || argc == 6 ? fopen(argv[3], "a+") : NULL,
+                   .proved = BOARD_MAX_SQUARES};
     if (!tally.cache) {
         fputs("usage: review GAMES COUNT CACHE [DEPTH EXACT_EMPTIES]\n", stderr);
         return STATUS_INPUT;

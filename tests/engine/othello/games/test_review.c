@@ -9,19 +9,28 @@
 #define LONG_ENDING                                                                                \
     "f5d6c4d3c3f4c5b3e2e3c2f6f2b5e6d7b6d2f3d1e1c1a3b4a6a4a5g3b1b7a2f1g1b2a1b8a7a8c6c7"
 
+/* Game 12 of WTH_2025.wtb, to move 42. */
+#define TOURNAMENT_GAME                                                                            \
+    "f5d6c3f4f6d3c4f3e6e7d7g6f8c5c6f7d2b4e3b5b6c8h6c7e8c2a3a4a5b3c1e2f1a6a7d1a2b1g5g4d8g8"
+
 typedef struct {
     Searcher *searcher;
     Judge *judge;
 } Bench;
 
-static Bench open_bench(SearchMethod method, int threads) {
+static Bench open_bench_on(DeviceChoice choice, SearchMethod method, int threads) {
     static Device device;
     Failure failure = {0};
-    device_open(DEVICE_CPU, &device, &failure);
-    Searcher *searcher =
-        searcher_open(&(SearchSetup){&device, method, 48 << 20, threads}, &failure);
+    if (!device_open(choice, &device, &failure))
+        skip();
+    size_t memory = device.gpu ? 512 << 20 : 48 << 20;
+    Searcher *searcher = searcher_open(&(SearchSetup){&device, method, memory, threads}, &failure);
     assert_non_null(searcher);
     return (Bench){searcher, judge_open(searcher, &failure)};
+}
+
+static Bench open_bench(SearchMethod method, int threads) {
+    return open_bench_on(DEVICE_CPU, method, threads);
 }
 
 static void close_bench(Bench bench) {
@@ -187,6 +196,32 @@ static void rounds_and_more_effort_both_prove_a_longer_ending(void **state) {
     close_bench(tuned);
 }
 
+static MoveReview ask_tournament_game(Bench bench, int move_number) {
+    Game game = games_read_one(TOURNAMENT_GAME);
+    int ply = move_number - 1;
+    return ask(bench, judge_default_limits(bench.judge),
+               (JudgeQuestion){game_position_at(&game, ply), game.moves[ply], 0});
+}
+
+/* A shallow search prefers h5, which loses 8. */
+static void a_mistake_is_set_against_the_proved_best_move(void **state) {
+    (void)state;
+    Bench bench = open_bench(SEARCH_TUNED, 1);
+    MoveReview move = ask_tournament_game(bench, 42);
+    assert_true(move.proof && move.loss == 6 && move.best == notation_parse_move("b2"));
+    close_bench(bench);
+}
+
+static void a_gpu_proves_from_26_empty_squares(void **state) {
+    (void)state;
+    Bench bench = open_bench_on(DEVICE_GPU, SEARCH_TUNED, 2);
+    MoveReview first = ask_tournament_game(bench, 35), blunder = ask_tournament_game(bench, 36);
+    assert_true(first.proof && first.on_gpu && first.depth == 26 && !first.loss);
+    assert_true(blunder.proof && blunder.on_gpu && blunder.loss == 24);
+    assert_int_equal(blunder.best_score, -first.score);
+    close_bench(bench);
+}
+
 /* With no depth, a judge that ignored the time would not come back. */
 static void a_time_limit_still_gives_a_verdict(void **state) {
     (void)state;
@@ -221,5 +256,7 @@ SUITE(cmocka_unit_test(endings_are_proved_and_marks_before_them_confirmed),
       cmocka_unit_test(only_the_search_in_rounds_solves_longer_endings),
       cmocka_unit_test(a_proved_move_does_not_lower_the_depth_shown),
       cmocka_unit_test(rounds_and_more_effort_both_prove_a_longer_ending),
+      cmocka_unit_test(a_mistake_is_set_against_the_proved_best_move),
+      cmocka_unit_test(a_gpu_proves_from_26_empty_squares),
       cmocka_unit_test(a_time_limit_still_gives_a_verdict),
       cmocka_unit_test(a_stopped_review_leaves_nothing_and_can_go_on))
