@@ -66,16 +66,16 @@ static void the_search_shows_while_the_engine_thinks(void **state) {
 
 static void the_engine_keeps_your_reply_to_itself_and_settings_are_remembered(void **state) {
     (void)state;
-    Pty *pty = PLAY("--color", "white", "--size", "6", "--level", "3");
+    Pty *pty = PLAY("--color", "white", "--size", "6", "--level", "7");
     pty_wait(pty, "Black played");
     pty_wait(pty, "(T shows the rest)");
     pty_send(pty, "T");
     pty_wait_gone(pty, "(T shows the rest)");
     pty_send(pty, "+");
-    pty_wait(pty, "Level 4");
+    pty_wait(pty, "Level 8");
     leave(pty);
     pty = PLAY("--color", "black");
-    pty_wait(pty, "you against level 4");
+    pty_wait(pty, "you against level 8");
     pty_send(pty, "T");
     pty_wait(pty, "keeps your best reply to itself");
     leave(pty);

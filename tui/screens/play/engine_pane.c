@@ -35,7 +35,7 @@ static void draw_figures(Canvas *canvas, const SearchResult *result, const Posit
             text_quantity((double)result->nodes / result->seconds).text);
     for (int i = 0; i < result->line_length && !(discreet && i); i++)
         SAY(line.text, " %s", notation_move(result->line[i]).text);
-    if (discreet)
+    if (discreet && result->line_length > 1)
         SAY(line.text, " … (T shows the rest)");
     draw_line(canvas, style_bold(result->proof ? COLOR_GOOD : COLOR_BRIGHT),
               result->depth ? verdict.text : "Searching…");
