@@ -16,6 +16,10 @@ __attribute__((format(printf, 2, 3))) static void append(GameText *out, const ch
     va_end(arguments);
 }
 
+const char *game_player_name(const Game *game, Color color) {
+    return *game->players[color] ? game->players[color] : notation_color(color);
+}
+
 GameText game_write_moves(const Game *game) {
     GameText out = {""};
     char *next = out.text;

@@ -13,10 +13,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "boards/game_list.h"
 #include "boards/game_write.h"
 #include "engine/base/files.h"
 #include "engine/base/state.h"
+#include "engine/othello/games/game_file.h"
 #include "engine/othello/search/level.h"
 
 /* Keys may be added to the JSON within a version: readers ignore unknown ones. */
@@ -180,21 +180,26 @@ static Candidate *list_games(const char *folder, size_t *count) {
     return games;
 }
 
+/* Leaves `saved` as it was, unless the file is sound. */
+static bool read_candidate(const Candidate *game, SavedGame *saved) {
+    Bytes bytes;
+    SavedGame read = {.saved = game->written.tv_sec};
+    if (!files_read(game->path, MAX_FILE_SIZE, &bytes, &(Failure){0}))
+        return false;
+    bool sound = saved_game_decode(bytes.data, &read);
+    free(bytes.data);
+    if (sound)
+        *saved = read;
+    return sound;
+}
+
 /* The game is read only once it is locked: until then its owner may still move or delete it. */
 static bool resume(Autosave *autosave, const Candidate *game, SavedGame *saved) {
     int lock = open(with_suffix(game->path, lock_suffix).text, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
     if (!claim(autosave, game->path, lock))
         return false;
-    Bytes bytes;
-    SavedGame read = {.saved = game->written.tv_sec};
-    bool sound = files_read(game->path, MAX_FILE_SIZE, &bytes, &(Failure){0});
-    if (sound) {
-        sound = saved_game_decode(bytes.data, &read);
-        free(bytes.data);
-    }
-    if (sound)
-        *saved = read;
-    else
+    bool sound = read_candidate(game, saved);
+    if (!sound)
         autosave_close(autosave);
     return sound;
 }
@@ -262,4 +267,28 @@ bool archive_add(const Game *game, Failure *failure) {
         close(file);
     return !error ||
            fail(failure, STATUS_SYSTEM, "cannot write %s: %s", path.text, strerror(error));
+}
+
+bool own_games_read(GameList *list, Failure *failure) {
+    *list = (GameList){0};
+    if (!access(archive_path().text, F_OK) &&
+        !game_file_open(archive_path().text, 0, 0, list, failure))
+        return false;
+    size_t count = 0;
+    Candidate *games = list_games(state_path("games").text, &count);
+    GameEntry *entries = realloc(list->entries, (list->count + count + 1) * sizeof *entries);
+    list->entries = entries ? entries : list->entries;
+    while (count-- > 0) {
+        SavedGame saved;
+        if (entries && read_candidate(&games[count], &saved))
+            entries[list->count++] = (GameEntry){.game = saved.game};
+        free(games[count].path);
+    }
+    free(games);
+    if (entries && list->count)
+        return true;
+    game_list_free(list);
+    return entries
+               ? fail(failure, STATUS_INPUT, "you have no games yet: 'warpwalk play' keeps them")
+               : fail(failure, STATUS_SYSTEM, "out of memory");
 }

@@ -5,6 +5,7 @@
 
 #include <time.h>
 
+#include "boards/game_list.h"
 #include "boards/game_tree.h"
 #include "engine/base/failure.h"
 #include "engine/base/state.h"
@@ -50,3 +51,6 @@ void autosave_discard(Autosave *autosave); /* deletes it: it is over, or was giv
  * board. */
 StatePath archive_path(void);
 bool archive_add(const Game *game, Failure *failure);
+
+/* The archive's games and then the unfinished ones, oldest first. Fails if there are none. */
+bool own_games_read(GameList *list, Failure *failure);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "boards/game_write.h"
 #include "engine/othello/study/generator.h"
 
 static bool is_wanted(const ProblemSource *source, int index) {
@@ -58,8 +59,8 @@ bool problem_source_survey(const ProblemSource *source, const char *path, Proble
 static Snippet describe(const Game *game, int index) {
     if (!*game->players[BLACK] && !*game->players[WHITE])
         return snippet_of("%s", *game->event ? game->event : snippet_of("Game %d", index + 1).text);
-    return snippet_of("%s - %s%s%.10s", game->players[BLACK], game->players[WHITE],
-                      *game->date ? ", " : "", game->date);
+    return snippet_of("%s - %s%s%.10s", game_player_name(game, BLACK),
+                      game_player_name(game, WHITE), *game->date ? ", " : "", game->date);
 }
 
 static Problem problem_at(const Game *game, int ply) {

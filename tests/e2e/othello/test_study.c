@@ -67,10 +67,11 @@ static void a_problem_is_failed_refuted_and_solved(void **state) {
 static void a_mistake_made_in_play_comes_back_as_a_problem(void **state) {
     (void)state;
     Game game = game_from(ENDING "e8d8g8");
+    snippet_put(game.players[BLACK], sizeof game.players[BLACK], "Ada");
     assert_true(archive_add(&game, &(Failure){0}));
     Pty *pty = TRAIN("mine", "--level", "1", "--color", "white");
     pty_wait(pty, "your games");
-    pty_wait(pty, "move 58");
+    pty_wait(pty, "Ada - White, move 58");
     pty_wait(pty, "White to play and win");
     leave(pty);
 }

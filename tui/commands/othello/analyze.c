@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "boards/game_write.h"
 #include "boards/notation.h"
 #include "engine/base/files.h"
 #include "engine/othello/games/game_file.h"
@@ -39,7 +40,7 @@ static ReviewLimits limits_of(const Options *options, const Judge *judge) {
 
 static bool is_wanted_side(const Analysis *analysis, const Game *game, Color color) {
     const char *player = analysis->options->player;
-    return !player || strcasestr(summary_name(game, color), player);
+    return !player || strcasestr(game_player_name(game, color), player);
 }
 
 static bool is_wanted(const Analysis *analysis, int number) {
@@ -76,7 +77,8 @@ static void print_game_line(const Analysis *analysis, int number) {
     printf("%6d  %4d - %-3d  %3d - %-2d  %3d - %-2d  %s - %s, %s\n", number, black.loss, white.loss,
            black.verdicts[VERDICT_MISTAKE], white.verdicts[VERDICT_MISTAKE],
            black.verdicts[VERDICT_BLUNDER], white.verdicts[VERDICT_BLUNDER],
-           summary_name(game, BLACK), summary_name(game, WHITE), game_result_text(game).text);
+           game_player_name(game, BLACK), game_player_name(game, WHITE),
+           game_result_text(game).text);
 }
 
 static void show_progress(void *context, const Review *review) {

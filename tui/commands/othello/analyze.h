@@ -12,8 +12,6 @@ typedef struct {
     size_t count, capacity;
 } PlayerSummary;
 
-/* The name under which a side is counted: its colour, if the record gives none. */
-const char *summary_name(const Game *game, Color color);
 bool summary_add(PlayerSummary *summary, const Review *review, Color color, Failure *failure);
 /* Those who lost least a move come first. */
 void summary_print(PlayerSummary *summary, bool json, const char *device);

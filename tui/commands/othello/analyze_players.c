@@ -1,7 +1,7 @@
 /* Adds up the reviews of many games, player by player. */
 #include <stdio.h>
 
-#include "boards/notation.h"
+#include "boards/game_write.h"
 #include "graphs/array.h"
 #include "tui/cli/json.h"
 #include "tui/commands/othello/analyze.h"
@@ -12,12 +12,8 @@ typedef struct PlayerTotals {
     ReviewTotals totals;
 } PlayerTotals;
 
-const char *summary_name(const Game *game, Color color) {
-    return *game->players[color] ? game->players[color] : notation_color(color);
-}
-
 bool summary_add(PlayerSummary *summary, const Review *review, Color color, Failure *failure) {
-    const char *name = summary_name(&review->game, color);
+    const char *name = game_player_name(&review->game, color);
     size_t at = 0;
     while (at < summary->count && strcmp(summary->players[at].name, name) != 0)
         at++;

@@ -89,8 +89,7 @@ static void describe_game(void *context, int index, Choice *choice) {
     if (entry->problem || game->plies)
         SAY(label.text, "%-5s  ", entry->problem ? "broken" : game_result_text(game).text);
     if (*game->players[BLACK] || *game->players[WHITE])
-        SAY(label.text, "%s - %s", *game->players[BLACK] ? game->players[BLACK] : "Black",
-            *game->players[WHITE] ? game->players[WHITE] : "White");
+        SAY(label.text, "%s - %s", game_player_name(game, BLACK), game_player_name(game, WHITE));
     else if (game->plies)
         SAY(label.text, "%.40s", game_write_moves(game).text);
     else

@@ -67,9 +67,7 @@ static bool open_file(const Options *options, const char *path, Trainer *trainer
 static bool open_own_games(const Options *options, Trainer *trainer, Snippet *note,
                            Failure *failure) {
     GameList list;
-    if (access(archive_path().text, F_OK))
-        return fail(failure, STATUS_INPUT, "you have no games yet: 'warpwalk play' keeps them");
-    return game_file_open(archive_path().text, 0, 0, &list, failure) &&
+    return own_games_read(&list, failure) &&
            open_problems(options, &list, "your games", true, trainer, note, failure);
 }
 

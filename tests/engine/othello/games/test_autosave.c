@@ -131,9 +131,26 @@ static void a_folder_that_cannot_be_made_is_reported(void **state) {
     assert_contains(failure.message, "in-the-way/warpwalk/games");
 }
 
+static void own_games_are_the_archive_and_then_the_unfinished(void **state) {
+    (void)state;
+    GameList list;
+    assert_false(own_games_read(&list, &(Failure){0}));
+    Autosave playing = save("f5d6");
+    assert_true(own_games_read(&list, &(Failure){0}) && list.count == 1);
+    game_list_free(&list);
+    Game left = games_read_one("f5f6");
+    assert_true(archive_add(&left, &(Failure){0}));
+    assert_true(own_games_read(&list, &(Failure){0}) && list.count == 2);
+    assert_string_equal(game_write_moves(&list.entries[0].game).text, "f5f6");
+    assert_string_equal(game_write_moves(&list.entries[1].game).text, "f5d6");
+    game_list_free(&list);
+    autosave_close(&playing);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, use_own_folder, use_usual_folder)
 SUITE(cmocka_unit_test(version_1_opens_with_a_tree_and_without),
       TEST(version_1_opens_and_is_written_alike), TEST(a_killed_program_leaves_its_game),
       TEST(two_copies_keep_both_games_newest_first),
+      TEST(own_games_are_the_archive_and_then_the_unfinished),
       TEST(an_unreadable_file_is_passed_over_and_kept),
       TEST(a_folder_that_cannot_be_made_is_reported))
