@@ -1,6 +1,7 @@
 /* Solving many positions: small ones together, big ones one after another. */
 #include <stdlib.h>
 
+#include "engine/othello/search/forks.h"
 #include "engine/othello/search/pvs.h"
 #include "engine/othello/search/rounds.h"
 #include "kernels/othello/bounds.h"
@@ -52,6 +53,19 @@ static bool solve_in_rounds(const SolveBatch *batch, size_t begin, size_t end, i
     }
     free(probes);
     return going;
+}
+
+/* Enough small positions fill a device with a thread each. Others need rounds. */
+static bool solve_in_launches(const SolveBatch *batch, size_t begin, size_t end, int empties) {
+    for (size_t count; begin < end; begin += count) {
+        if (!(count = forks_portion(batch->searcher, end - begin, empties)))
+            return solve_in_rounds(batch, begin, end, empties);
+        if (!forks_solve(batch->searcher, batch->positions + begin, count, empties,
+                         batch->solutions + begin, batch->failure))
+            return false;
+        report(batch, begin + count);
+    }
+    return true;
 }
 
 static void solve_on_threads(const SolveBatch *batch, size_t begin, size_t end) {
@@ -109,7 +123,7 @@ bool search_solve_all(Searcher *searcher, const Position *positions, size_t coun
         } else {
             searcher_widen(searcher, empties);
             if (searcher->method == SEARCH_ROUNDS)
-                going = solve_in_rounds(&batch, begin, end, empties);
+                going = solve_in_launches(&batch, begin, end, empties);
             else
                 solve_on_threads(&batch, begin, end);
         }
