@@ -14,7 +14,7 @@ static void plant(const EndingBatch *batch) {
 }
 
 BIT_HEAVY static void solve_block(const EndingBatch *batch, const Setting *setting, int first) {
-    WalkFrame frames[ENDINGS_MAX_EMPTIES];
+    WalkFrame frames[ENDINGS_MAX_EMPTIES] = {0};
     for (int thread = first; thread < first + ENDINGS_BLOCK; thread++)
         ending_solve_jobs(batch, setting, frames, thread);
 }

@@ -160,7 +160,7 @@ static void late_jobs_are_judged_by_what_has_ended(void **state) {
     (void)state;
     Fork forks[] = {{.above.fork = -1, .best = fork_key(10, 2), .alpha = -65, .beta = 65},
                     {.best = fork_key(-20, 1), .unfinished = 2, .alpha = -21, .beta = -20}};
-    EndingBatch batch = {.count = 1, .forks = forks};
+    EndingBatch batch = {.count = 1, .answers = &(EndingAnswer){0}, .forks = forks};
     Setting setting = {.area = 64};
     EndingJob earlier = {.rank = 1}, later = {.rank = 3}, dropped = {1, 0, -21, -20};
     assert_true(job_aim(&batch, &setting, &earlier, WALK_NO_SCORE) && earlier.ceiling == 10);
