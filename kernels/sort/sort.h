@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "kernels/sort/trips.h"
+#include "kernels/sort/steps.h"
 
 /* Rows are sorted each on its own, and a single list is one row. The network has 2^rounds wires
  * for each row: wire w is column w % 2^rounds of row w / 2^rounds, if the row is that long. */
@@ -12,6 +12,7 @@ typedef struct {
     int rounds;
     uint32_t k, j; /* plain: runs of k are being merged, by comparing positions that are j apart */
     bool wide, floating, reverse;
+    bool coded;       /* tuned, on a GPU: between trips, memory holds keys in place of values */
     void *values;     /* moved as bits, so that a NaN keeps them */
     uint32_t *origin; /* plain; NULL when unwatched */
 } SortData;
@@ -21,10 +22,19 @@ typedef struct {
     void (*pass)(Shape shape, const SortData *data);
 } SortKernels;
 
+/* A trip on some of its tiles, with a block for each. */
 typedef struct {
-    /* Loads the kernel, and shrinks the tile if the device cannot hold it. NULL for the twin. */
-    SortTiling (*prepare)(SortTiling wanted, bool wide);
-    void (*trip)(Shape shape, const SortData *data, const SortTrip *trip);
+    SortTrip trip;
+    Shape shape;
+    uint32_t first_tile;
+    int queue; /* 1 and 2 run beside each other, and in order with 0 */
+} SortLaunch;
+
+typedef struct {
+    /* Loads the kernels, and shrinks the tile if the device cannot hold it. NULL for the twin. */
+    SortTiling (*prepare)(SortTiling wanted, const SortData *data);
+    size_t (*cache_bytes)(void); /* of the L2 cache; NULL for the twin */
+    void (*trip)(const SortLaunch *launch, const SortData *data, GpuStream *stream);
 } SortTunedKernels;
 
 #ifdef __cplusplus

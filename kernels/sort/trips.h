@@ -15,6 +15,7 @@ enum {
     SORT_MIN_HELD_BITS = 4,
     SORT_MAX_HELD_BITS = 5,
     SORT_MAX_STEPS = 28,
+    SORT_STRETCH_BITS = 4, /* memory is read and written in stretches of at least 2^this keys */
 };
 
 /* A block holds 2^tile keys, and each of its threads has 2^held of them in registers. If there
@@ -32,9 +33,10 @@ typedef struct __attribute__((aligned(4))) {
 } SortStep;
 
 typedef struct {
-    int tile, held; /* as in SortTiling */
-    int low, gap;   /* the tile is a wire's `low` lowest bits, and the next ones after a gap */
-    int round, bit; /* the first pass */
+    int tile, held;  /* as in SortTiling */
+    int low, gap;    /* the tile is a wire's `low` lowest bits, and the next ones after a gap */
+    uint32_t spread; /* 2^gap, so that an address is one multiplication */
+    int round, bit;  /* the first pass */
     int last_round;
     int passes;      /* in all */
     int load, store; /* the shifts at which threads read and write memory */
@@ -57,8 +59,6 @@ SortTiling sort_tiling(int rounds, size_t count, bool wide);
 /* Moves on to the next trip, from a zeroed one to the first. False after the last. */
 bool sort_next_trip(SortTrip *trip, int rounds, SortTiling tiling);
 int sort_count_trips(int rounds, SortTiling tiling);
-SortSpan sort_trip_span(const SortTrip *trip, int round);
-Shape sort_trip_shape(const SortTrip *trip, size_t wires);
 #ifdef __cplusplus
 }
 #endif

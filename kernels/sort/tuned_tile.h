@@ -1,6 +1,6 @@
 /* One tile of a trip on the CPU. tuned_twin.c includes this once for each size of key. */
 
-/* Values become integers in their order, as in tuned.cu but signed, or come back. */
+/* Values become integers in their order, as in keys.cuh but signed, or come back. */
 ALWAYS_INLINE void SIZED(recode)(const SortData *data, Key *to, const Key *from, int count,
                                  bool back) {
     Key magnitude = data->floating ? (Key)((Bits)-1 >> 1) : 0, reversal = -(Key)data->reverse;

@@ -24,10 +24,12 @@ static int min_int(int a, int b) {
 #define SIZED(name) name##_64
 #include "kernels/sort/tuned_tile.h"
 
-static void run_trip(Shape shape, const SortData *data, const SortTrip *trip) {
+static void run_trip(const SortLaunch *launch, const SortData *data, GpuStream *stream) {
+    (void)stream;
+    const SortTrip *trip = &launch->trip;
 #pragma omp parallel for schedule(dynamic, 4) if (data->n >= TWIN_THREADS_FROM)
-    for (uint32_t tile = 0; tile < shape.grid.x; tile++) {
-        uint32_t start = sort_tile_start(trip, tile);
+    for (uint32_t tile = 0; tile < launch->shape.grid.x; tile++) {
+        uint32_t start = sort_tile_start(trip, launch->first_tile + tile);
         if (sort_wire_exists(data, start))
             (data->wide ? sort_tile_64 : sort_tile_32)(*data, trip, start);
     }

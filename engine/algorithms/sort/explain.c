@@ -165,9 +165,7 @@ static uint32_t without_bits(uint32_t number, int from, int count) {
 
 SortHolder sort_holder(const SortFrame *frame, uint32_t position) {
     const SortTrip *trip = &frame->trip;
-    SortData data = shape_of(frame);
-    uint32_t wire = wire_of(frame, position),
-             blocks = sort_trip_shape(trip, sort_wires(&data)).grid.x;
+    uint32_t wire = wire_of(frame, position), blocks = frame->frame->launch.shape.grid.x;
     uint32_t place = without_bits(wire, trip->low, trip->gap) & ((1u << trip->tile) - 1);
     uint32_t tile = without_bits(wire >> trip->low, trip->gap, trip->tile - trip->low);
     return (SortHolder){trip->backwards ? blocks - 1 - tile : tile,

@@ -8,7 +8,10 @@ typedef struct {
     Run *run;
     const RunSetup *setup;
     SortData data;
-    SortTiling tiling; /* of the tuned kernels */
+    /* The rest is for the tuned kernels. */
+    SortTiling tiling;
+    int part_bits;         /* as in schedule.h */
+    GpuStream *streams[3]; /* for each SortLaunch.queue */
 } SortNetwork;
 
 /* Opens a run, puts the numbers on its device and loads the kernels. `spare` more bytes must fit
@@ -17,6 +20,8 @@ SortNetwork sort_network_open(const RunSetup *setup, const Numbers *numbers, Sor
                               size_t spare, Failure *failure);
 /* Sets the tiling, or as much of it as the device can hold. Opening has chosen the fastest. */
 void sort_network_tile(SortNetwork *network, SortTiling wanted);
+/* Likewise sets the size of the parts, for an unwatched run. */
+void sort_network_part(SortNetwork *network, int part_bits);
 void sort_network_run(SortNetwork *network);
 /* `result` may be NULL. */
 bool sort_network_close(SortNetwork *network, const Numbers *numbers, SortResult *result);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "engine/algorithms/sort/network.h"
+#include "engine/algorithms/sort/schedule.h"
 #include "engine/run/driver.h"
 
 extern const KernelImage image_sort_plain, image_sort_tuned;
@@ -47,15 +48,29 @@ static void prepare_plain(SortNetwork *network) {
 
 void sort_network_tile(SortNetwork *network, SortTiling wanted) {
     const SortTunedKernels *kernels = DRIVER_TUNED_KERNELS(sort, network->setup);
-    network->tiling = kernels->prepare ? kernels->prepare(wanted, network->data.wide) : wanted;
+    network->tiling = kernels->prepare ? kernels->prepare(wanted, &network->data) : wanted;
 }
 
+void sort_network_part(SortNetwork *network, int part_bits) {
+    network->part_bits = part_bits;
+    for (int queue = 1; part_bits && network->setup->device->gpu && queue <= 2; queue++)
+        if (!network->streams[queue])
+            run_gpu_did(network->run, (network->streams[queue] = gpu_stream_create(false)));
+}
+
+/* A frame shows values, after a whole trip. Nobody sees what lies between unwatched launches. */
 static void prepare_tuned(SortNetwork *network) {
-    const SortData *data = &network->data;
+    const SortTunedKernels *kernels = DRIVER_TUNED_KERNELS(sort, network->setup);
+    SortData *data = &network->data;
     sort_network_tile(network, sort_tiling(data->rounds, data->n, data->wide));
+    if (network->setup->device->gpu && !run_watched(network->run)) {
+        data->coded = true;
+        sort_network_part(network, sort_part_bits(data, network->tiling, kernels->cache_bytes()));
+    }
     run_property(network->run, "tile_bits", network->tiling.tile);
     run_property(network->run, "held_bits", network->tiling.held);
-    run_expect(network->run, sort_count_trips(data->rounds, network->tiling), data->rounds);
+    run_expect(network->run, sort_count_launches(data, network->tiling, network->part_bits),
+               data->rounds);
 }
 
 SortNetwork sort_network_open(const RunSetup *setup, const Numbers *numbers, SortOrder order,
@@ -98,24 +113,27 @@ static void run_passes(SortNetwork *network) {
     }
 }
 
+static bool run_trip(void *context, const SortLaunch *own) {
+    const SortNetwork *network = context;
+    const SortTrip *trip = &own->trip;
+    Launch launch = {"sort_trip",
+                     own->shape,
+                     {{"n", network->data.n},
+                      {"k", (int64_t)1 << trip->round},
+                      {"j", (int64_t)1 << trip->bit},
+                      {"passes", trip->passes}},
+                     trip->last_round,
+                     1};
+    if (!run_launch(network->run, &launch))
+        return false;
+    for (const SortTunedKernels *kernels;
+         (kernels = run_kernels(network->run, DRIVER_TUNED_KERNELS(sort, network->setup)));)
+        kernels->trip(own, &network->data, network->streams[own->queue]);
+    return run_launched(network->run);
+}
+
 static void run_trips(SortNetwork *network) {
-    const SortTunedKernels *own = DRIVER_TUNED_KERNELS(sort, network->setup);
-    const SortData *data = &network->data;
-    for (SortTrip trip = {0}; sort_next_trip(&trip, data->rounds, network->tiling);) {
-        Launch launch = {"sort_trip",
-                         sort_trip_shape(&trip, sort_wires(data)),
-                         {{"n", data->n},
-                          {"k", (int64_t)1 << trip.round},
-                          {"j", (int64_t)1 << trip.bit},
-                          {"passes", trip.passes}},
-                         trip.last_round,
-                         1};
-        if (!run_launch(network->run, &launch))
-            return;
-        for (const SortTunedKernels *kernels; (kernels = run_kernels(network->run, own));)
-            kernels->trip(launch.shape, data, &trip);
-        run_launched(network->run);
-    }
+    sort_schedule(&network->data, network->tiling, network->part_bits, run_trip, network);
 }
 
 void sort_network_run(SortNetwork *network) {
@@ -123,6 +141,8 @@ void sort_network_run(SortNetwork *network) {
 }
 
 bool sort_network_close(SortNetwork *network, const Numbers *numbers, SortResult *result) {
+    gpu_stream_destroy(network->streams[1]);
+    gpu_stream_destroy(network->streams[2]);
     if (!result)
         return run_close(network->run, NULL);
     result->sorted =

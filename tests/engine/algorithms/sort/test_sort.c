@@ -4,6 +4,7 @@
 
 #include "engine/algorithms/sort/explain.h"
 #include "engine/algorithms/sort/network.h"
+#include "engine/algorithms/sort/schedule.h"
 #include "tests/support/seeded.h"
 
 static SortResult verified(const Device *device, KernelKind kernel, const Numbers *numbers,
@@ -61,7 +62,26 @@ static void tuned_agrees_with_qsort_on_seeded_shapes(void **state) {
     }
 }
 
-/* Only long lists get large tiles, so this chooses the tile by hand. */
+/* Only long lists get large tiles and parts, so this chooses them by hand. */
+static void check_cut(const Device *device, const Numbers *numbers, SortOrder order,
+                      SortTiling tiling, int part_bits, bool coded) {
+    Failure failure = {0};
+    SortResult result;
+    RunSetup setup = {.device = device, .kernel = KERNEL_TUNED};
+    SortNetwork network = sort_network_open(&setup, numbers, order, 0, &failure);
+    assert_succeeded(network.run && run_begin(network.run), &failure);
+    sort_network_tile(&network, tiling);
+    sort_network_part(&network, part_bits);
+    network.data.coded &= coded;
+    sort_network_run(&network);
+    assert_succeeded(sort_network_close(&network, numbers, &result) &&
+                         sort_verify(numbers, order, &result, &failure),
+                     &failure);
+    assert_int_equal(result.report.launches,
+                     sort_count_launches(&network.data, network.tiling, part_bits));
+    numbers_free(&result.sorted);
+}
+
 static void every_tile_sorts(void **state) {
     for (int tile = SORT_MIN_TILE_BITS + 1; tile <= SORT_MAX_TILE_BITS; tile++)
         for (int variant = 0; variant < 4; variant++) {
@@ -71,19 +91,78 @@ static void every_tile_sorts(void **state) {
                 continue;
             Numbers numbers =
                 seeded_numbers(variant % 2 ? NUMBER_F64 : NUMBER_F32, count, false, 1);
-            Failure failure = {0};
-            SortResult result;
-            RunSetup setup = {.device = device_of(state), .kernel = KERNEL_TUNED};
-            SortNetwork network = sort_network_open(&setup, &numbers, (SortOrder){0}, 0, &failure);
-            assert_succeeded(network.run && run_begin(network.run), &failure);
-            sort_network_tile(&network, (SortTiling){tile, held});
-            sort_network_run(&network);
-            assert_succeeded(sort_network_close(&network, &numbers, &result) &&
-                                 sort_verify(&numbers, (SortOrder){0}, &result, &failure),
-                             &failure);
-            numbers_free(&result.sorted);
+            check_cut(device_of(state), &numbers, (SortOrder){0}, (SortTiling){tile, held}, 0,
+                      true);
             numbers_free(&numbers);
         }
+}
+
+static void any_parts_sort(void **state) {
+    static const size_t counts[] = {1 << 16, (1 << 16) + 1, 100003, 49152};
+    for (int i = 0; i < 16; i++) {
+        Numbers numbers = seeded_numbers(NUMBER_F32 + i / 4, counts[i % 4], i & 1, i);
+        SortOrder order = {i & 2, i % 3 ? 0 : 5000 + 2000 * i};
+        check_cut(device_of(state), &numbers, order, (SortTiling){11, 4}, 12 + i % 5, true);
+        numbers_free(&numbers);
+    }
+}
+
+/* On Hopper these run the kernels of the models, on whole and ragged tiles. */
+static void long_lists_sort_as_keys_and_as_values(void **state) {
+    static const struct {
+        size_t count;
+        int part_bits;
+        bool coded;
+    } cases[] = {{(1 << 22) + 1, 19, true}, {602065, 0, false}, {602065, 0, true}};
+    for (int i = 0; i < 3; i++) {
+        Numbers numbers =
+            seeded_numbers(i % 2 ? NUMBER_I32 : NUMBER_F32, cases[i].count, i == 2, i);
+        for (int tile = 13; tile <= 14; tile++)
+            check_cut(device_of(state), &numbers, (SortOrder){.reverse = i == 2},
+                      (SortTiling){tile, 5}, cases[i].part_bits, cases[i].coded);
+        numbers_free(&numbers);
+    }
+}
+
+static void a_trip_has_the_steps_of_its_model(void **state) {
+    (void)state;
+    for (int variant = 0; variant < 60; variant++) {
+        int rounds = 1 + variant / 2, tile = 13 + variant % 2, without = 0;
+        for (SortTrip trip = {0}; sort_next_trip(&trip, rounds, (SortTiling){tile, 5});) {
+            if (sort_model_of(&trip) < 0) {
+                without++;
+                continue;
+            }
+            SortTrip model = {0};
+            sort_plan_model(&model, tile, 5, sort_model_of(&trip));
+            for (int i = 0; i <= model.step_count; i++)
+                model.steps[i].round += trip.round - model.round;
+            assert_memory_equal(model.steps, trip.steps, sizeof trip.steps);
+            assert_true(model.low == trip.low && model.load == trip.load);
+        }
+        assert_in_range(without, 0, 1);
+    }
+}
+
+static bool check_blocks(void *data, const SortLaunch *launch) {
+    uint32_t end = launch->first_tile + launch->shape.grid.x;
+    assert_true(sort_wire_exists(data, sort_tile_start(&launch->trip, end - 1)));
+    assert_false(sort_wire_exists(data, sort_tile_start(&launch->trip, end)));
+    return true;
+}
+
+static void launches_end_with_the_values_and_parts_fit_the_cache(void **state) {
+    (void)state;
+    SortTiling tiling = {13, 5};
+    SortData data = {.n = (1 << 20) + 1, .columns = (1 << 20) + 1, .rounds = 21};
+    sort_schedule(&data, tiling, 0, check_blocks, &data);
+    assert_int_equal(sort_count_launches(&data, tiling, 0), sort_count_trips(21, tiling));
+    assert_int_equal(sort_part_bits(&data, tiling, 50 << 20), 0);
+    data = (SortData){.n = 1 << 24, .columns = 1 << 24, .rounds = 24};
+    assert_int_equal(sort_part_bits(&data, tiling, 50 << 20), 23);
+    assert_int_equal(sort_part_bits(&data, tiling, 6 << 20), 0);
+    data.wide = true;
+    assert_int_equal(sort_part_bits(&data, tiling, 50 << 20), 22);
 }
 
 static void trips_cover_every_pass_once_at_any_size(void **state) {
@@ -218,6 +297,9 @@ static void every_pair_of_every_frame_is_explained(void **state) {
 SUITE(ON_BOTH_DEVICES(agrees_with_qsort_at_awkward_sizes),
       ON_BOTH_DEVICES(sorts_each_row_on_its_own),
       ON_BOTH_DEVICES(tuned_agrees_with_qsort_on_seeded_shapes), ON_BOTH_DEVICES(every_tile_sorts),
+      ON_BOTH_DEVICES(any_parts_sort), ON_BOTH_DEVICES(long_lists_sort_as_keys_and_as_values),
+      cmocka_unit_test(a_trip_has_the_steps_of_its_model),
+      cmocka_unit_test(launches_end_with_the_values_and_parts_fit_the_cache),
       ON_BOTH_DEVICES(a_trip_leaves_what_its_passes_would),
       cmocka_unit_test(trips_cover_every_pass_once_at_any_size),
       cmocka_unit_test(a_block_holds_the_positions_that_name_it),
