@@ -191,7 +191,7 @@ void builder_drop_weights(Builder *builder) {
         builder->graph.weight[edge] = 1;
     free(builder->exponents);
     builder->exponents = NULL;
-    builder->inexact = false;
+    builder->inexact = builder->kept.weights = false;
 }
 
 void builder_direction(Builder *builder, bool file_directed) {
@@ -256,18 +256,33 @@ static bool scale_weights(Builder *builder) {
     return done;
 }
 
+static void tell_sink(const Builder *builder) {
+    const RowSink *sink = builder->options->sink;
+    if (sink)
+        sink->settle(sink->context, &builder->graph, builder->kept);
+}
+
 static bool merge_edges(Builder *builder) {
     Graph *graph = &builder->graph;
     const ReadHost *host = builder->options->host;
     bool keep_last = builder->options->duplicates == DUPLICATES_LAST;
-    bool done = !graph->edge_count || edges_merge_sorted(graph, keep_last);
-    if (!done && host && !host->merge(host->context, graph, keep_last, &done))
+    size_t count = graph->edge_count;
+    if (!count || edges_merge_sorted(graph, keep_last)) {
+        if (graph->edge_count < count)
+            builder->kept = (RowsKept){0};
+        return true;
+    }
+    bool done = false;
+    tell_sink(builder);
+    if (host && !host->merge(host->context, graph, keep_last, &done))
         return false;
+    builder->kept = (RowsKept){.ends = done, .weights = done};
     return done ||
            (builder_reserve(builder, graph->edge_count) && edges_merge(graph, graph, keep_last));
 }
 
-static bool set_loops_aside(Graph *graph) {
+static bool set_loops_aside(Builder *builder) {
+    Graph *graph = &builder->graph;
     size_t loops = 0, backward = 0, count = graph->edge_count;
 #pragma omp parallel for simd reduction(+ : loops, backward) if (parallel : count >= MANY_EDGES)
     for (size_t edge = 0; edge < count; edge++) {
@@ -275,6 +290,8 @@ static bool set_loops_aside(Graph *graph) {
         backward += graph->from[edge] > graph->to[edge];
     }
     graph->forward = !backward;
+    if (loops)
+        builder->kept = (RowsKept){0};
     graph->negative_loop_vertex = calloc(loops + 1, sizeof *graph->negative_loop_vertex);
     graph->negative_loop_weight = calloc(loops + 1, sizeof *graph->negative_loop_weight);
     if (!graph->negative_loop_vertex || !graph->negative_loop_weight)
@@ -307,11 +324,14 @@ bool builder_finish(Builder *builder, Graph *graph) {
                     builder->first_word, builder->first_word_line);
     if (!scale_weights(builder))
         return false;
-    if ((interned && !names_order(draft, NULL)) || !merge_edges(builder) || !set_loops_aside(draft))
+    if ((interned && !names_order(draft, NULL)) || !merge_edges(builder) ||
+        !set_loops_aside(builder))
         return report_no_memory(builder->report);
     if (builder->options->direction_matters && !rounding_keep_cycles(draft, builder->report))
         return false;
     draft->weighted &= !builder->options->weights_unused;
+    builder->kept.weights &= !draft->rounding; /* which may have been done again since the merge */
+    tell_sink(builder);
     *graph = *draft;
     *draft = (Graph){0};
     return true;

@@ -16,6 +16,7 @@ typedef struct {
     Graph graph;        /* until the end, a weight is only the digits of a Decimal */
     int16_t *exponents; /* of the weights, by decimal_pack; NULL while all are 0 */
     bool inexact;       /* whether a weight had more digits than a Decimal holds */
+    RowsKept kept;      /* of what the sink has taken */
     size_t capacity;
     NameIndex names;
     bool alike_noted;

@@ -4,6 +4,7 @@
 #include "graphs/graph.h"
 #include "graphs/host.h"
 #include "graphs/report.h"
+#include "graphs/sink.h"
 
 typedef enum { DIRECTION_AUTO, DIRECTION_DIRECTED, DIRECTION_UNDIRECTED } Direction;
 typedef enum { DUPLICATES_LIGHTEST, DUPLICATES_LAST } Duplicates;
@@ -25,6 +26,7 @@ typedef struct {
     bool weights_unused;    /* for triangles: weights of any size will do, and all become 1 */
     bool careful; /* go line by line even through plain rows: slower, with the same outcome */
     const ReadHost *host;
+    const RowSink *sink; /* or NULL */
 } GraphOptions;
 
 /* `text` holds `size` inflated bytes and then a NUL. `file_name` breaks ties by its extension. The

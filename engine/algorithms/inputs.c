@@ -14,7 +14,7 @@ bool algorithm_open_input(const Algorithm *algorithm, const char *name, const In
                                             : input_open_numbers)(name, &needs, input, failure);
 }
 
-const Graph *driver_undirected_on(const Device *device, const Graph *graph, Graph *copy,
+const Graph *driver_undirected_on(const RunSetup *setup, const Graph *graph, Graph *copy,
                                   Failure *failure) {
     if (!graph->directed || graph->forward || graph->edge_count < BUILD_MIN_EDGES)
         return driver_undirected(graph, copy, failure);
@@ -28,7 +28,7 @@ const Graph *driver_undirected_on(const Device *device, const Graph *graph, Grap
     }
     bool done;
     *copy = graph_undirected_outline(graph);
-    if (!build_on_gpu(device, copy, graph, false, &done, failure))
+    if (!build_on_gpu(setup->device, setup->mirror, copy, graph, false, &done, failure))
         return NULL;
     return done ? copy : driver_undirected(graph, copy, failure);
 }

@@ -10,5 +10,5 @@ bool algorithm_open_input(const Algorithm *algorithm, const char *name, const In
                           Input *input, Failure *failure);
 
 /* driver_undirected for a driver: a large graph is made undirected on its GPU. */
-const Graph *driver_undirected_on(const Device *device, const Graph *graph, Graph *copy,
+const Graph *driver_undirected_on(const RunSetup *setup, const Graph *graph, Graph *copy,
                                   Failure *failure);

@@ -125,11 +125,17 @@ bool device_open(DeviceChoice choice, Device *device, Failure *failure) {
 
 static void open_in_background(void *context) {
     DeviceOpening *opening = context;
-    device_open(opening->choice, &opening->device, &opening->failure);
+    opening->gpu_ready =
+        device_open(opening->choice, &opening->device, &opening->failure) && opening->device.gpu;
+    if (opening->gpu_ready && opening->hints.load && !opening->task.stop)
+        opening->hints.load();
 }
 
-void device_start(DeviceChoice choice, DeviceOpening *opening) {
-    *opening = (DeviceOpening){.choice = choice};
+void device_start(DeviceChoice choice, DeviceHints hints, DeviceOpening *opening) {
+    *opening = (DeviceOpening){.choice = choice, .hints = hints};
+    /* Each of the eight queues that CUDA makes for streams takes about 12 ms to make and end. */
+    if (hints.one_stream)
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", false);
     if (choice == DEVICE_CPU ||
         !task_start(&opening->task, open_in_background, opening, &(Failure){0}))
         open_in_background(opening);

@@ -25,15 +25,26 @@ bool device_open(DeviceChoice choice, Device *device, Failure *failure);
  * life of the process, and is NULL before and after. */
 const char *device_take_notice(void);
 
+/* What a program that does one job knows of it before CUDA starts. Zero is nothing. */
+typedef struct {
+    /* The whole process uses only the default stream. CUDA then starts and ends sooner. */
+    bool one_stream;
+    /* Loads kernels. It is called only if a GPU opens before anyone waits for it. */
+    void (*load)(void);
+} DeviceHints;
+
 /* device_open on a thread of its own, so that CUDA starts while the input is read. */
 typedef struct {
     DeviceChoice choice;
+    DeviceHints hints;
+    atomic_bool gpu_ready; /* for any thread to read: the first card can be used without waiting */
     Task task;
     Device device;
     Failure failure;
 } DeviceOpening;
 
-void device_start(DeviceChoice choice, DeviceOpening *opening);
+/* It may set a variable of the environment, so no other thread must be running. */
+void device_start(DeviceChoice choice, DeviceHints hints, DeviceOpening *opening);
 /* Waits for the outcome. Call it at least once, and only from the thread that started it. */
 bool device_await(DeviceOpening *opening, Device *device, Failure *failure);
 

@@ -1,6 +1,7 @@
 /* Takes a graph's edges to the GPU to be sorted and merged, and brings back those that are left. */
 #include "engine/input/build.h"
 
+#include "engine/base/transfer.h"
 #include "graphs/edges.h"
 #include "kernels/base/gpu.h"
 #include "kernels/build/build.h"
@@ -22,12 +23,12 @@ static void lay_out(BuildData *data, char *memory) {
 }
 
 /* Returns NULL, or what went wrong. */
-static const char *merge(BuildData *data, Graph *graph, const Graph *source) {
+static const char *merge(BuildData *data, Mirror *mirror, Graph *graph, const Graph *source) {
     size_t count = data->count;
     uint32_t kept;
-    if (!gpu_copy(data->ends, source->from, count * sizeof *source->from) ||
-        !gpu_copy(data->ends + count, source->to, count * sizeof *source->to) ||
-        !gpu_copy(data->weight, source->weight, count * sizeof *source->weight))
+    if (!mirror_upload(mirror, data->ends, source->from, count * sizeof *source->from) ||
+        !mirror_upload(mirror, data->ends + count, source->to, count * sizeof *source->to) ||
+        !mirror_upload(mirror, data->weight, source->weight, count * sizeof *source->weight))
         return gpu_error();
     const char *problem = build_merge(data);
     if (problem)
@@ -37,14 +38,16 @@ static const char *merge(BuildData *data, Graph *graph, const Graph *source) {
     if (!edges_resize(graph, kept))
         return "out of host memory";
     graph->edge_count = kept;
-    bool copied = gpu_copy(graph->from, data->ends, kept * sizeof *graph->from) &&
-                  gpu_copy(graph->to, data->ends + count, kept * sizeof *graph->to) &&
-                  gpu_copy(graph->weight, data->weight, kept * sizeof *graph->weight);
+    Graph merged = {.from = data->ends, .to = data->ends + count, .weight = data->weight};
+    mirror_replace(mirror, graph, &merged);
+    bool copied = transfer_copy(graph->from, merged.from, kept * sizeof *graph->from) &&
+                  transfer_copy(graph->to, merged.to, kept * sizeof *graph->to) &&
+                  transfer_copy(graph->weight, merged.weight, kept * sizeof *graph->weight);
     return copied ? NULL : gpu_error();
 }
 
-bool build_on_gpu(const Device *device, Graph *graph, const Graph *source, bool keep_last,
-                  bool *done, Failure *failure) {
+bool build_on_gpu(const Device *device, Mirror *mirror, Graph *graph, const Graph *source,
+                  bool keep_last, bool *done, Failure *failure) {
     *done = false;
     if (!device->gpu || !source->edge_count)
         return true;
@@ -54,12 +57,17 @@ bool build_on_gpu(const Device *device, Graph *graph, const Graph *source, bool 
                       .keep_last = keep_last};
     const char *problem = build_measure(&data);
     if (!problem) {
-        char *memory = gpu_allocate(4 * aligned(data.count * sizeof(uint64_t)) +
-                                    aligned(data.count * sizeof *data.place) + data.scratch_bytes);
+        size_t bytes = 4 * aligned(data.count * sizeof(uint64_t)) +
+                       aligned(data.count * sizeof *data.place) + data.scratch_bytes;
+        char *memory = gpu_allocate(bytes);
+        if (!memory && mirror_bytes(mirror)) {
+            mirror_drop(mirror);
+            memory = gpu_allocate(bytes);
+        }
         if (!memory)
             return true;
         lay_out(&data, memory);
-        problem = merge(&data, graph, source);
+        problem = merge(&data, mirror, graph, source);
         gpu_free(memory);
     }
     *done = !problem;
@@ -68,9 +76,9 @@ bool build_on_gpu(const Device *device, Graph *graph, const Graph *source, bool 
 
 #else
 
-bool build_on_gpu(const Device *device, Graph *graph, const Graph *source, bool keep_last,
-                  bool *done, Failure *failure) {
-    (void)device, (void)graph, (void)source, (void)keep_last, (void)failure;
+bool build_on_gpu(const Device *device, Mirror *mirror, Graph *graph, const Graph *source,
+                  bool keep_last, bool *done, Failure *failure) {
+    (void)device, (void)mirror, (void)graph, (void)source, (void)keep_last, (void)failure;
     *done = false;
     return true;
 }

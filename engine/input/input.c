@@ -119,7 +119,8 @@ static bool merge(void *context, Graph *graph, bool keep_last, bool *done) {
     Device device;
     return !opening->options->device || graph->edge_count < BUILD_MIN_EDGES ||
            (device_await(opening->options->device, &device, opening->failure) &&
-            build_on_gpu(&device, graph, graph, keep_last, done, opening->failure));
+            build_on_gpu(&device, opening->options->mirror, graph, graph, keep_last, done,
+                         opening->failure));
 }
 
 static bool parse(Opening *opening, const char *text, size_t size) {
@@ -242,6 +243,7 @@ static bool open_input(const char *name, InputKind kind, const InputOptions *opt
     Opening opening = {name, kind, options, input, .graph = options->graph, .failure = failure};
     ReadHost host = {&opening, forget, show_progress, reached, finished, has_memory, merge};
     opening.graph.host = &host;
+    opening.graph.sink = mirror_sink(options->mirror);
     *input = (Input){0};
     snprintf(input->title, sizeof input->title, "%s", basename(files_label(name)));
     if (!open_any(&opening)) {

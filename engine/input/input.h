@@ -3,6 +3,7 @@
 
 #include "engine/base/device.h"
 #include "engine/base/files.h"
+#include "engine/base/mirror.h"
 #include "graphs/numbers.h"
 #include "graphs/read.h"
 
@@ -24,6 +25,7 @@ typedef struct {
     uint64_t seed;
     bool no_coordinates;      /* nothing will be drawn, so a .co file need not be read */
     DeviceOpening *device;    /* if it is a GPU, a large graph is built there; or NULL */
+    Mirror *mirror;           /* to copy it there while it is read; or NULL */
     const Progress *progress; /* or NULL */
 } InputOptions;
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/mirror.h"
 #include "engine/run/execution.h"
 #include "engine/run/stopwatch.h"
 #include "engine/run/watcher.h"
@@ -133,6 +134,7 @@ bool run_close(Run *run, RunReport *report) {
     inside_free(run->execution.inside);
     for (size_t i = 0; i < run->allocation_count; i++)
         (run->allocations[i].on_gpu ? gpu_free : free)(run->allocations[i].memory);
+    mirror_drop(run->setup->mirror);
     gpu_event_destroy(run->start);
     gpu_event_destroy(run->end);
     info_release(run->info);
@@ -163,12 +165,18 @@ bool run_reserve(Run *run, double device_bytes, double host_bytes) {
     enum { FRAMES_AT_ONCE = 3 };
     const char *memory = run->gpu ? "GPU memory" : "memory";
     host_bytes += (run->info ? FRAMES_AT_ONCE * device_bytes : 0) + (run->gpu ? 0 : device_bytes);
+    double with_mirror = device_bytes + (double)mirror_bytes(run->setup->mirror);
+    if (with_mirror > device_bytes &&
+        ((run->setup->memory && with_mirror > (double)run->setup->memory) ||
+         device_bytes > (double)device_free_memory(run->setup->device)))
+        mirror_drop(run->setup->mirror);
     return run->ok &&
            (!run->setup->memory ||
             fits(run, device_bytes, run->setup->memory, memory, "--memory allows only")) &&
            (!run->gpu || fits(run, device_bytes, device_free_memory(run->setup->device), memory,
                               "what is free is only")) &&
-           fits(run, host_bytes, device_free_host_memory(), "memory", "what is free is only");
+           (!host_bytes ||
+            fits(run, host_bytes, device_free_host_memory(), "memory", "what is free is only"));
 }
 
 /* Fresh pages cost more than filling them, so a large allocation is shared among threads. */
@@ -476,7 +484,7 @@ bool run_upload(Run *run, void *to, const void *from, size_t bytes) {
     if (!gpu_did(run, gpu_wait())) /* launches under way count as computing */
         return false;
     double start = omp_get_wtime();
-    gpu_did(run, gpu_copy(to, from, bytes));
+    gpu_did(run, mirror_upload(run->setup->mirror, to, from, bytes));
     run->report.transfer_seconds += omp_get_wtime() - start;
     return run->ok;
 }

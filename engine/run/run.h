@@ -62,6 +62,7 @@ typedef struct {
     Cards cards;    /* for apsp, whose `device` they then make; none: the first card alone */
     const Bug *bug; /* to plant in the plain kernels: one of this algorithm's, or NULL */
     const Inspection *inspection;
+    struct Mirror *mirror; /* of the graph, for run_input. The run uses it up. */
 } RunSetup;
 
 typedef struct {

@@ -244,15 +244,20 @@ static size_t plan_parts(const Chunks *chunks, Scanner scanner, BulkPart *parts)
     return lines + 1;
 }
 
-static bool read_parts(const Parser *parser, Bulk *bulk, BulkPart *parts) {
+static bool read_parts(const Parser *parser, Bulk *bulk, BulkPart *parts, size_t slots) {
     const Chunks *chunks = &parser->chunks;
+    const RowSink *sink = parser->options->sink;
     atomic_bool plain = true;
+    if (sink)
+        sink->expect(sink->context, chunks->count, slots, !parser->options->weights_unused);
 #pragma omp parallel for schedule(dynamic) if (chunks->large)
     for (size_t i = 0; i < chunks->count; i++) {
         if (!plain)
             continue;
         if (!read_part(parser, bulk, &parts[i]))
             plain = false;
+        else if (sink)
+            sink->take(sink->context, &bulk->edges, i, parts[i].slot, parts[i].tally.rows);
         chunks_pass(chunks, parser->options->host, i, CHUNKS_SHARE, 1);
     }
     return plain;
@@ -274,7 +279,7 @@ bool bulk_read(const Parser *parser, Scanner scanner, const BulkLayout *layout, 
     size_t capacity = plan_parts(&parser->chunks, scanner, parts) + 1; /* one to prepend */
     bool done = capacity <= GRAPH_MAX_EDGES && edges_resize(&bulk->edges, capacity) &&
                 (bulk->exponents = calloc(capacity, sizeof *bulk->exponents)) &&
-                read_parts(parser, bulk, parts);
+                read_parts(parser, bulk, parts, capacity);
     if (done)
         gather_parts(bulk, parts, parser->chunks.count);
     free(parts);
@@ -289,6 +294,7 @@ bool bulk_prepend(const Parser *parser, Bulk *bulk) {
     if (!read_part(parser, bulk, &part) || part.tally.rows != 1)
         return give_up(bulk);
     bulk->start = part.text.start;
+    bulk->prepended = true;
     bulk->tally = join(part.tally, bulk->tally);
     return true;
 }
@@ -318,6 +324,10 @@ bool bulk_deliver(Parser *parser, Bulk *bulk, bool numbered) {
         return give_up(bulk);
     bulk->edges.directed = builder->graph.directed;
     bulk->edges.weighted = tally.weighted_rows;
+    /* Names that leave out no number are ranked by a shift too. */
+    uint32_t shift = numbered ? bulk->edges.first_id : !tally.zero_line;
+    builder->kept = (RowsKept){numbered || bulk->edges.vertex_count - 1 == tally.largest - shift,
+                               !tally.fractions, shift, bulk->prepended};
     builder->graph = bulk->edges;
     builder->capacity = tally.rows;
     builder->inexact = tally.inexact;

@@ -27,6 +27,7 @@ typedef struct {
     BulkTally tally;
     Graph edges; /* with the ids as they were written, and the digits of the weights */
     int16_t *exponents;
+    bool prepended;
 } Bulk;
 
 /* Reads from `scanner` to the end of the text. */

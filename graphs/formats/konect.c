@@ -69,6 +69,7 @@ static bool part_sides(Parser *parser, uint64_t sides[2], int second) {
                             GRAPH_MAX_VERTICES);
     for (size_t edge = 0; edge < graph->edge_count; edge++)
         ends[1][edge] += (uint32_t)sides[0];
+    parser->builder.kept.ends = false;
     graph->vertex_count = (uint32_t)(sides[0] + sides[1]);
     report_note(parser->report,
                 "it is bipartite, so the ids of the second column have %" PRIu64 " added",

@@ -17,6 +17,14 @@ __device__ static inline uint32_t warp_count() {
     return gridDim.x * blockDim.x / MST_WARP;
 }
 
+/* The places from `next` on go to the lanes that want one, in order. All lanes call together. */
+__device__ static inline uint32_t pack(uint32_t &next, bool wanted) {
+    uint32_t lanes = __ballot_sync(ALL_LANES, wanted);
+    uint32_t place = next + __popc(lanes & ((1U << lane()) - 1));
+    next += __popc(lanes);
+    return place;
+}
+
 /* A segment that a warp is packing. All lanes call together. */
 struct Segment {
     const MstSegments &list;
@@ -35,11 +43,9 @@ struct Segment {
     __device__ uint32_t end(uint32_t total) const {
         return min(first + list.capacity, total);
     }
-    /* The next free slots go to the lanes that want one, in order. */
+    /* The next free slot, if the lane wants one. */
     __device__ uint32_t keep(bool wanted) {
-        uint32_t lanes = __ballot_sync(ALL_LANES, wanted);
-        uint32_t slot = first + kept + __popc(lanes & ((1U << lane()) - 1));
-        kept += __popc(lanes);
+        uint32_t slot = first + pack(kept, wanted);
         return wanted ? slot : NOWHERE;
     }
     __device__ void close() const {

@@ -19,23 +19,25 @@ __global__ void mst_start(MstTunedData data) {
     colors.close();
 }
 
-/* Threads: a warp for each sampled edge, which counts the samples that are lighter.
+/* Threads: a warp for each sampled edge, which counts the samples that are lighter. They lie far
+ *          apart, so a block fetches them once for all its warps.
  * Leaves:  a pivot, such that about `light` edges are no heavier. */
 __global__ void mst_sample(MstTunedData data) {
-    uint32_t count = mst_sample_count(data.m), rank = 0;
-    if (warp_index() >= count)
+    __shared__ int64_t weights[MST_SAMPLES];
+    uint32_t count = mst_sample_count(data.m), own = warp_index(), rank = 0;
+#pragma unroll 4
+    for (uint32_t sample = threadIdx.x; sample < count; sample += blockDim.x)
+        weights[sample] = data.weight[mst_sampled_edge(data.m, sample)];
+    __syncthreads();
+    if (own >= count)
         return;
-    uint32_t edge = mst_sampled_edge(data.m, warp_index());
-    int64_t weight = data.weight[edge];
-#pragma unroll 8
-    for (uint32_t sample = lane(); sample < count; sample += MST_WARP) {
-        uint32_t other = mst_sampled_edge(data.m, sample);
-        rank += mst_precedes(data.weight[other], other, weight, edge);
-    }
+    int64_t weight = weights[own];
+    for (uint32_t sample = lane(); sample < count; sample += MST_WARP)
+        rank += mst_precedes(weights[sample], sample, weight, own);
     for (int distance = MST_WARP / 2; distance; distance /= 2)
         rank += __shfl_xor_sync(ALL_LANES, rank, distance);
     if (rank == mst_pivot_rank(data.m, data.light) && lane() == 0)
-        data.state->pivot = edge;
+        data.state->pivot = mst_sampled_edge(data.m, own);
 }
 
 /* Two rounded offers tie, and the colour has or had `kept`. Puts `held` in its place if that is the
@@ -284,8 +286,61 @@ __global__ void mst_flatten(MstTunedData data) {
     colors.close();
 }
 
+/* Calls visit(edge, whether the forest has it) for the warp's stretch, in order, all lanes
+ * together. */
+template <typename Visit> __device__ static void each_mark(const MstForest &forest, Visit visit) {
+    constexpr int BATCH = 8;
+    uint32_t first = warp_index() * forest.stretch_edges;
+    uint32_t end = min(first + forest.stretch_edges, forest.m);
+    for (uint32_t base = first; base < end; base += BATCH * MST_WARP) {
+        bool taken[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) {
+            uint32_t edge = base + i * MST_WARP + lane();
+            taken[i] = edge < end && forest.taken[edge];
+        }
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            visit(base + i * MST_WARP + lane(), taken[i]);
+    }
+}
+
+/* Needs:   the last round is done.
+ * Threads: a warp for each stretch of the graph's edges.
+ * Leaves:  how many of each the forest has, and their weight. */
+__global__ void mst_weigh(MstForest forest) {
+    if (warp_index() >= forest.stretches)
+        return;
+    MstShare share = {};
+    each_mark(forest, [&](uint32_t edge, bool taken) {
+        share.count += taken;
+        share.weight += taken ? forest.weight[edge] : 0;
+    });
+    for (int distance = MST_WARP / 2; distance; distance /= 2) {
+        share.count += __shfl_xor_sync(ALL_LANES, share.count, distance);
+        share.weight += __shfl_xor_sync(ALL_LANES, share.weight, distance);
+    }
+    if (lane() == 0)
+        forest.shares[warp_index()] = share;
+}
+
+/* Needs:   each share knows how many edges come before it.
+ * Threads: a warp for each stretch of the graph's edges.
+ * Leaves:  the forest's edges side by side, in the graph's order. */
+__global__ void mst_gather(MstForest forest) {
+    if (warp_index() >= forest.stretches)
+        return;
+    uint32_t next = forest.shares[warp_index()].before;
+    each_mark(forest, [&](uint32_t edge, bool taken) {
+        uint32_t slot = pack(next, taken);
+        if (taken)
+            forest.edges[slot] = {forest.from[edge], forest.to[edge], forest.weight[edge]};
+    });
+}
+
 static uint32_t prepare() {
-    load_kernels(mst_start, mst_sample, mst_light, mst_admit, mst_link, mst_shrink, mst_flatten);
+    load_kernels(mst_start, mst_sample, mst_light, mst_admit, mst_link, mst_shrink, mst_flatten,
+                 mst_weigh);
     int blocks = 1, threads = 0;
     cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, mst_climb, 0, SHAPE_BLOCK);
     return (uint32_t)blocks;
@@ -300,6 +355,8 @@ const MstTunedKernels *mst_tuned(void) {
                                             launch_step<mst_link>,
                                             launch_step<mst_climb>,
                                             launch_step<mst_shrink>,
-                                            launch_step<mst_flatten>};
+                                            launch_step<mst_flatten>,
+                                            launch_step<mst_weigh>,
+                                            launch_step<mst_gather>};
     return &kernels;
 }

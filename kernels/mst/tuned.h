@@ -50,9 +50,34 @@ typedef struct {
 typedef void MstTunedStep(Shape shape, const MstTunedData *data);
 
 typedef struct {
+    uint32_t from, to; /* from < to */
+    int64_t weight;
+} __attribute__((aligned(16))) ForestEdge;
+
+/* What the forest has of one stretch of the graph's edges. */
+typedef struct {
+    int64_t weight;
+    uint32_t count;
+    uint32_t before; /* its edges in the earlier stretches */
+} MstShare;
+
+/* A finished forest, on its way from marks to a list. */
+typedef struct {
+    uint32_t m, stretches, stretch_edges;
+    const uint32_t *from, *to;
+    const int64_t *weight;
+    const uint8_t *taken; /* for each edge, the round that took it, or 0 */
+    MstShare *shares;
+    ForestEdge *edges;
+} MstForest;
+
+typedef void MstForestStep(Shape shape, const MstForest *forest);
+
+typedef struct {
     /* Loads the kernels, and tells how many blocks of `climb` run at once. NULL on the CPU. */
     uint32_t (*prepare)(void);
     MstTunedStep *start, *sample, *light, *admit, *link, *climb, *shrink, *flatten;
+    MstForestStep *weigh, *gather;
 } MstTunedKernels;
 
 #ifdef __cplusplus

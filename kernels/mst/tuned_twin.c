@@ -262,8 +262,37 @@ static void flatten(Shape shape, const MstTunedData *data) {
     each_segment(data, &data->color_segments, data->n, flatten_segment);
 }
 
+static void weigh(Shape shape, const MstForest *forest) {
+    (void)shape;
+#pragma omp parallel for if (forest->m >= TWIN_THREADS_FROM)
+    for (uint32_t i = 0; i < forest->stretches; i++) {
+        size_t first = (size_t)i * forest->stretch_edges;
+        size_t end = lesser((uint32_t)first + forest->stretch_edges, forest->m);
+        int64_t weight = 0;
+        uint32_t count = 0;
+#pragma omp simd reduction(+ : weight, count)
+        for (size_t edge = first; edge < end; edge++) {
+            count += forest->taken[edge] != 0;
+            weight += forest->weight[edge] & -(int64_t)(forest->taken[edge] != 0);
+        }
+        forest->shares[i] = (MstShare){weight, count, 0};
+    }
+}
+
+static void gather(Shape shape, const MstForest *forest) {
+    (void)shape;
+#pragma omp parallel for if (forest->m >= TWIN_THREADS_FROM)
+    for (uint32_t i = 0; i < forest->stretches; i++) {
+        ForestEdge *next = forest->edges + forest->shares[i].before;
+        const ForestEdge *end = next + forest->shares[i].count;
+        for (uint32_t edge = i * forest->stretch_edges; next < end; edge++)
+            if (forest->taken[edge])
+                *next++ = (ForestEdge){forest->from[edge], forest->to[edge], forest->weight[edge]};
+    }
+}
+
 const MstTunedKernels *mst_tuned_twin(void) {
-    static const MstTunedKernels kernels = {NULL,        start, sample, light,  admit,
-                                            link_colors, climb, shrink, flatten};
+    static const MstTunedKernels kernels = {NULL,  start,  sample,  light, admit, link_colors,
+                                            climb, shrink, flatten, weigh, gather};
     return &kernels;
 }

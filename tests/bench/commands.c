@@ -1,9 +1,11 @@
 /* Whole commands on a graph as text, from start to exit: bench/commands [--wc] FILE...
  *
- * For each file, the time and peak memory of mst and triangles. After --wc, also reading it on one
- * core beside `wc -w`. It runs the warpwalk in the folder above its own. */
+ * For each file, the times and peak memory of mst and triangles, each the median of three runs.
+ * After --wc, also reading it on one core beside `wc -w`. It runs the warpwalk in the folder above
+ * its own. */
 #include <jansson.h>
 #include <libgen.h>
+#include <math.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,19 +43,32 @@ static Ending run(const char *const *words) {
     return ending;
 }
 
+enum { RUNS = 3 };
+
+static double median(const double values[RUNS]) {
+    return fmax(fmin(values[0], values[1]), fmin(fmax(values[0], values[1]), values[2]));
+}
+
 static void time_command(const char *program, const char *command, const char *key,
                          const char *path) {
-    Ending ending = run((const char *[]){program, command, path, "--json", NULL});
-    double read, transfer, compute, edges, answer;
+    double whole[RUNS], read[RUNS], transfer[RUNS], compute[RUNS], peak[RUNS], edges, answer;
     const char *device, *kernel;
-    if (json_unpack(ending.line, "{ss ss sF sF s{sF sF sF}}", "device", &device, "kernel", &kernel,
-                    "edges", &edges, key, &answer, "seconds", "read", &read, "transfer", &transfer,
-                    "compute", &compute))
-        exit(1);
-    printf("  %-9s %5.2f s (read %.2f, transfer %.2f, compute %.3f), %5.0f MB, %4.1f B an edge; "
+    Ending ending = {0};
+    for (int i = 0; i < RUNS; i++) {
+        json_decref(ending.line);
+        ending = run((const char *[]){program, command, path, "--json", NULL});
+        whole[i] = ending.seconds;
+        peak[i] = ending.peak_bytes;
+        if (json_unpack(ending.line, "{ss ss sF sF s{sF sF sF}}", "device", &device, "kernel",
+                        &kernel, "edges", &edges, key, &answer, "seconds", "read", &read[i],
+                        "transfer", &transfer[i], "compute", &compute[i]))
+            exit(1);
+    }
+    printf("  %-9s %4.0f ms (read %.0f, transfer %.1f, compute %.2f), %5.0f MB, %4.1f B an edge; "
            "%s %.0f; %s, %s\n",
-           command, ending.seconds, read, transfer, compute, ending.peak_bytes / 1e6,
-           ending.peak_bytes / edges, key, answer, kernel, device);
+           command, median(whole) * 1e3, median(read) * 1e3, median(transfer) * 1e3,
+           median(compute) * 1e3, median(peak) / 1e6, median(peak) / edges, key, answer, kernel,
+           device);
     json_decref(ending.line);
 }
 

@@ -94,10 +94,8 @@ static Timing measure(const Device *device, const Graph *graph) {
         timing.seconds = fmin(timing.seconds, omp_get_wtime() - copied);
         timing.copy_seconds = fmin(timing.copy_seconds, copied - start);
     }
-    MstRounds rounds = {.taken = run_take(run, driver.data.forest),
-                        .count = (int)driver.data.round};
-    require(run_close(run, NULL) && mst_collect(graph, rounds, &timing.result, &failure));
-    free(rounds.taken);
+    require(mst_tuned_collect(&driver, true, &timing.result, &failure) && run_close(run, NULL));
+    timing.result.components = graph->vertex_count - (uint32_t)timing.result.edge_count;
     return timing;
 }
 

@@ -5,6 +5,7 @@
 #include "graphs/numbers.h"
 #include "tests/fuzz/fuzz.h"
 #include "tests/support/reading.h"
+#include "tests/support/sink.h"
 
 enum { ROOM = 8 << 20, CHECKED = 1000 };
 
@@ -57,7 +58,7 @@ static void read_graph(const char *text, size_t size, GraphOptions options) {
     bool done[2];
     for (int i = 0; i < 2; i++) {
         options.careful = i;
-        done[i] = graph_read(text, size, "", &options, &graphs[i], &reports[i]);
+        done[i] = read_into_sink(text, size, "", options, &graphs[i], &reports[i], NULL);
         REQUIRE(done[i] || refused || *reports[i].error);
         REQUIRE(reports[i].line <= size + 1);
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tests/support/reading.h"
+#include "tests/support/sink.h"
 
 #define PICK(seed, ...)                                                                            \
     ((const char *[]){__VA_ARGS__})[suite_random(seed) % (sizeof((const char *[]){__VA_ARGS__}) /  \
@@ -16,7 +17,7 @@ static char *outcome(const char *text, size_t size, GraphOptions options, bool *
     char *result;
     FILE *stream = open_memstream(&result, &(size_t){0});
     assert_non_null(stream);
-    *done = graph_read(text, size, "graph", &options, &graph, &report);
+    *done = read_into_sink(text, size, "graph", options, &graph, &report, NULL);
     if (*done) {
         assert_well_formed(&graph);
         fprintf(stream, "%s, scale %d, weighted %d", graph_text(&graph), graph.scale,
@@ -207,6 +208,34 @@ static void a_fault_deep_in_a_large_text_has_its_line(void **state) {
     free(text);
 }
 
-SUITE(cmocka_unit_test(small_texts_with_odd_rows_read_alike),
+static void a_sink_learns_what_became_of_its_rows(void **state) {
+    (void)state;
+    static const struct {
+        const char *text;
+        bool ends, weights;
+    } cases[] = {{"4 3\n1 2 5\n1 3 6\n2 4 7\n", true, true},
+                 {"1 0 5\n# note\n\n2 0 6\n1 2 7\n", true, true},
+                 {"1 2\n1 3\n2 3\n3 4\n", true, true},
+                 {"p sp 3 2\nc note\na 2 1 5\na 3 1 6\n", true, true},
+                 {"1 2 5\n1 9 6\n", false, true},
+                 {"% bip weighted\n1 1 5\n2 1 6\n", false, true},
+                 {"1 2 0.5\n1 3 6\n", true, false},
+                 {"1 2 5\n1 2 4\n1 3 6\n", false, false},
+                 {"1 2 5\n2 2 4\n2 3 6\n", false, false},
+                 {"2 3 5\n1 2 4\n", false, false},
+                 {"1 2 5\n1 x 4\n", false, false}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        Graph graph;
+        RowsKept kept;
+        assert_true(read_into_sink(cases[i].text, strlen(cases[i].text), "graph", (GraphOptions){0},
+                                   &graph, &(ReadReport){0}, &kept));
+        if (kept.ends != cases[i].ends || kept.weights != cases[i].weights)
+            fail_msg("%s\nends %d, weights %d", cases[i].text, kept.ends, kept.weights);
+        graph_free(&graph);
+    }
+}
+
+SUITE(cmocka_unit_test(a_sink_learns_what_became_of_its_rows),
+      cmocka_unit_test(small_texts_with_odd_rows_read_alike),
       cmocka_unit_test(large_plain_texts_are_read_at_once),
       cmocka_unit_test(a_fault_deep_in_a_large_text_has_its_line))

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tests/support/sink.h"
+
 #define NAME(vertex) graph_name(graph, vertex, &(GraphName){0})
 
 const char *graph_text(const Graph *graph) {
@@ -67,8 +69,8 @@ void check_readings(const char *name, const Reading *readings, size_t count) {
     for (const Reading *reading = readings; reading < readings + count; reading++) {
         Graph graph = {0};
         ReadReport report = {0};
-        bool done = graph_read(reading->text, strlen(reading->text), name, &reading->options,
-                               &graph, &report);
+        bool done = read_into_sink(reading->text, strlen(reading->text), name, reading->options,
+                                   &graph, &report, NULL);
         if (done)
             assert_well_formed(&graph);
         check_outcome(reading, done ? graph_text(&graph) : NULL, &report);

@@ -46,6 +46,7 @@ static void show_reading(void *context, double fraction) {
 static bool open_input(const char *name, DeviceOpening *device, Batch *batch) {
     InputOptions wishes = batch->options->input;
     wishes.device = device;
+    wishes.mirror = batch->setup.mirror;
     wishes.progress = &(Progress){.report = show_reading};
     progress_start("reading");
     wishes.no_coordinates = !batch->options->trace;
@@ -57,10 +58,13 @@ static bool open_input(const char *name, DeviceOpening *device, Batch *batch) {
     return true;
 }
 
-/* CUDA starts while the input is read. A fault in the input is the one to report. */
-static bool open_input_and_device(const char *name, Batch *batch) {
+/* CUDA starts while the input is read, and a graph goes to the card as soon as it can. A fault in
+ * the input is the one to report. */
+static bool open_input_and_device(const char *name, DeviceHints hints, Batch *batch) {
     DeviceOpening device;
-    device_start(batch->options->device, &device);
+    device_start(batch->options->device, hints, &device);
+    if (!batch->options->cards.count)
+        batch->setup.mirror = mirror_open(&device, batch->options->memory);
     bool opened = open_input(name, &device, batch);
     bool ready = device_await(&device, &batch->device, batch->failure) && opened;
     const char *notice = ready ? device_take_notice() : NULL;
@@ -90,11 +94,13 @@ bool batch_run(const BatchCommand *command, const Options *options, Failure *fai
                              .inspection = options->record.inside ? &inspection : NULL};
     files_protect(name);
     bool done = check_request(command, options, failure) &&
-                open_output(&batch, command->keeps_all) && open_input_and_device(name, &batch) &&
+                open_output(&batch, command->keeps_all) &&
+                open_input_and_device(name, command->hints, &batch) &&
                 open_output(&batch, command->keeps_all && command->keeps_all(&batch));
     progress_start(options->command->name);
     done = done && command->work(&batch);
     files_abandon(&batch.output);
+    mirror_close(batch.setup.mirror);
     input_free(&batch.input);
     return done;
 }

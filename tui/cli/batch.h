@@ -22,6 +22,7 @@ typedef struct {
     bool (*work)(Batch *batch);
     /* For numbers: whether the output holds all that the input did, so that it may replace it. */
     bool (*keeps_all)(const Batch *batch);
+    DeviceHints hints;
 } BatchCommand;
 
 /* For the algorithm that the command is named after. */

@@ -5,13 +5,13 @@
 #include "graphs/edges.h"
 
 static bool run(const RunSetup *setup, const Job *job, Failure *failure) {
-    return mst_compute(setup, job->graph, NULL, failure);
+    return mst_compute(setup, job->graph, false, NULL, failure);
 }
 
 static bool run_timed(const RunSetup *setup, const Job *job, BenchmarkAnswer *answer,
                       Failure *failure) {
     MstResult result;
-    if (!mst_compute(setup, job->graph, &result, failure))
+    if (!mst_compute(setup, job->graph, false, &result, failure))
         return false;
     answer->checksum = result.weight + (WeightSum)result.edge_count;
     mst_free(&result);

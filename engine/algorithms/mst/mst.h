@@ -3,15 +3,11 @@
 #pragma once
 
 #include "engine/run/run.h"
-
-typedef struct {
-    uint32_t from, to; /* from < to */
-    int64_t weight;
-} ForestEdge;
+#include "kernels/mst/tuned.h"
 
 typedef struct {
     RunReport report;
-    ForestEdge *edges; /* in the order of (from, to) */
+    ForestEdge *edges; /* in the order of (from, to); NULL unless `each_edge` was asked for */
     size_t edge_count;
     int64_t weight; /* in the graph's units */
     uint32_t components;
@@ -19,8 +15,11 @@ typedef struct {
 } MstResult;
 
 /* After a success the caller frees `result`, which may be NULL for a run that is only watched. */
-bool mst_compute(const RunSetup *setup, const Graph *graph, MstResult *result, Failure *failure);
+bool mst_compute(const RunSetup *setup, const Graph *graph, bool each_edge, MstResult *result,
+                 Failure *failure);
 void mst_free(MstResult *result);
+/* On a GPU, loads the tuned kernels ahead of a run. */
+void mst_load(void);
 
 /* Checks the forest, edge for edge, by Kruskal's algorithm. A wrong one is STATUS_NEGATIVE. */
 bool mst_verify(const Graph *graph, const MstResult *result, Failure *failure);

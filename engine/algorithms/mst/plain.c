@@ -134,19 +134,29 @@ static bool drive(MstDriver *driver, const Graph *graph, Incidence *incidence, F
     return ok;
 }
 
-/* A round fits in a byte, so the array is narrowed where it lies. */
-static MstRounds take_rounds(MstDriver *driver) {
-    uint32_t *wide = run_take(driver->run, driver->data.forest);
+/* On the host, since the kernels have no edge's ends. A round fits in a byte, so the marks are
+ * narrowed where they lie. */
+static void collect(MstDriver *driver, const Graph *graph, bool each_edge, MstResult *result,
+                    Failure *failure) {
+    uint32_t *wide = run_take(driver->run, driver->data.forest), m = driver->data.m;
+    if (!wide)
+        return;
     uint8_t *narrow = (uint8_t *)wide;
-    for (size_t e = 0; wide && e < driver->data.m; e++)
+    for (size_t e = 0; e < m; e++)
         narrow[e] = (uint8_t)wide[e];
-    return (MstRounds){.taken = narrow, .count = (int)driver->data.round};
+    result->rounds = (int)driver->data.round;
+    mst_collect(driver->run, (MstForest){m, .from = graph->from, graph->to, graph->weight, narrow},
+                each_edge, result, failure);
+    free(wide);
 }
 
-MstRounds mst_drive_plain(Run *run, const RunSetup *setup, const Graph *graph, Failure *failure) {
+bool mst_drive_plain(Run *run, const RunSetup *setup, const Graph *graph, bool each_edge,
+                     MstResult *result, Failure *failure) {
     MstDriver driver = {run, .kernels = DRIVER_KERNELS(mst, setup)};
     Incidence incidence = {0};
     bool ok = drive(&driver, graph, &incidence, failure);
     incidence_free(&incidence);
-    return ok ? take_rounds(&driver) : (MstRounds){.endless = driver.endless};
+    if (ok && result)
+        collect(&driver, graph, each_edge, result, failure);
+    return driver.endless;
 }

@@ -1,5 +1,8 @@
 /* The driver of the tuned kernels. */
 #include "engine/algorithms/mst/drivers.h"
+
+#include <assert.h>
+
 #include "engine/algorithms/mst/explain.h"
 #include "engine/run/driver.h"
 
@@ -34,11 +37,15 @@ static int64_t choose_origin(const Graph *graph) {
 
 bool mst_tuned_load(MstTuned *driver, Run *run, const RunSetup *setup, const Graph *graph) {
     uint32_t n = graph->vertex_count, m = (uint32_t)graph->edge_count;
-    *driver =
-        (MstTuned){run, DRIVER_TUNED_KERNELS(mst, setup), {.n = n, .m = m}, UINT32_MAX, false};
+    *driver = (MstTuned){run,
+                         DRIVER_TUNED_KERNELS(mst, setup),
+                         {.n = n, .m = m},
+                         UINT32_MAX,
+                         false,
+                         setup->device->gpu};
     MstTunedData *data = &driver->data;
-    double in_place = setup->device->gpu ? 0 : graph_bytes(graph);
-    if (!run_reserve(run, mst_tuned_bytes(graph) - in_place, 16.0 * n + m))
+    double in_place = driver->gpu ? 0 : graph_bytes(graph);
+    if (!run_reserve(run, mst_tuned_bytes(graph) - in_place, 0))
         return false;
     if (driver->kernels->prepare)
         driver->resident_blocks = driver->kernels->prepare();
@@ -126,11 +133,21 @@ bool mst_tuned_solve(MstTuned *driver) {
     return launch(driver, "mst_admit", MST_ADMIT, edges) && use_up_list(driver);
 }
 
-MstRounds mst_drive_tuned(Run *run, const RunSetup *setup, const Graph *graph) {
+bool mst_tuned_collect(MstTuned *driver, bool each_edge, MstResult *result, Failure *failure) {
+    const MstTunedData *data = &driver->data;
+    MstForest forest = {data->m, .from = data->from, data->to, data->weight, data->forest};
+    static_assert(sizeof *data->edges == sizeof *forest.edges, "the forest takes the list's place");
+    if (driver->gpu)
+        forest.edges = (ForestEdge *)data->edges;
+    else if (each_edge && !run_watched(driver->run))
+        run_release(driver->run, data->edges);
+    result->rounds = (int)data->round;
+    return mst_collect(driver->run, forest, each_edge, result, failure);
+}
+
+void mst_drive_tuned(Run *run, const RunSetup *setup, const Graph *graph, bool each_edge,
+                     MstResult *result, Failure *failure) {
     MstTuned driver;
-    if (!mst_tuned_load(&driver, run, setup, graph) || !mst_tuned_solve(&driver))
-        return (MstRounds){0};
-    if (!run_watched(run))
-        run_release(run, driver.data.edges); /* makes room for the result */
-    return (MstRounds){.taken = run_take(run, driver.data.forest), .count = (int)driver.data.round};
+    if (mst_tuned_load(&driver, run, setup, graph) && mst_tuned_solve(&driver) && result)
+        mst_tuned_collect(&driver, each_edge, result, failure);
 }

@@ -105,7 +105,7 @@ bool triangles_compute(const RunSetup *setup, const Graph *graph, bool each_vert
     if (!run)
         return false;
     Graph copy = {0};
-    const Graph *simple = driver_undirected_on(setup->device, graph, &copy, failure);
+    const Graph *simple = driver_undirected_on(setup, graph, &copy, failure);
     if (simple) {
         run_graph(run, simple, graph);
         if (tuned)

@@ -65,7 +65,7 @@ static void edges_are_sorted_and_merged(void **state) {
         Graph graph = {.vertex_count = source.vertex_count, .directed = i & 1};
         bool keep_last = i & 2, done;
         Failure failure = {0};
-        assert_succeeded(build_on_gpu(device, &graph, &source, keep_last, &done, &failure),
+        assert_succeeded(build_on_gpu(device, NULL, &graph, &source, keep_last, &done, &failure),
                          &failure);
         assert_int_equal(done, device->gpu);
         assert_true(done || edges_merge(&graph, &source, keep_last));

@@ -147,7 +147,8 @@ static void report(const Batch *batch, const MstResult *result) {
 static bool work(Batch *batch) {
     const Graph *graph = &batch->input.graph;
     MstResult result;
-    if (!mst_compute(&batch->setup, graph, &result, batch->failure))
+    bool each_edge = batch->output.stream || batch->options->verify || graph->rounding;
+    if (!mst_compute(&batch->setup, graph, each_edge, &result, batch->failure))
         return false;
     bool done = !batch->options->verify || mst_verify(graph, &result, batch->failure);
     done = done && (!batch->output.stream || write_forest(batch, &result)) && batch_commit(batch);
@@ -158,8 +159,10 @@ static bool work(Batch *batch) {
 }
 
 static bool run_command(const Options *options, Failure *failure) {
-    return batch_run(&(BatchCommand){.writes = ".mtx .dot .gv .graphml", .work = work}, options,
-                     failure);
+    DeviceHints hints = {.one_stream = true,
+                         .load = options->kernel == KERNEL_TUNED ? mst_load : NULL};
+    BatchCommand command = {.writes = ".mtx .dot .gv .graphml", .work = work, .hints = hints};
+    return batch_run(&command, options, failure);
 }
 
 const AlgorithmScreens mst_screens = {

@@ -45,7 +45,7 @@ static bool work(Batch *batch) {
 }
 
 static bool run_command(const Options *options, Failure *failure) {
-    return batch_run(&(BatchCommand){.work = work}, options, failure);
+    return batch_run(&(BatchCommand){.work = work, .hints.one_stream = true}, options, failure);
 }
 
 const AlgorithmScreens triangles_screens = {

@@ -7,10 +7,10 @@
 static MstResult verified_with(KernelKind kernel, const Device *device, const Graph *graph) {
     Failure failure = {0};
     MstResult result;
-    assert_succeeded(
-        mst_compute(&(RunSetup){.device = device, .kernel = kernel}, graph, &result, &failure) &&
-            mst_verify(graph, &result, &failure),
-        &failure);
+    assert_succeeded(mst_compute(&(RunSetup){.device = device, .kernel = kernel}, graph, true,
+                                 &result, &failure) &&
+                         mst_verify(graph, &result, &failure),
+                     &failure);
     assert_int_equal(result.report.kernel, kernel);
     return result;
 }
@@ -43,6 +43,21 @@ static void agrees_with_kruskal_at_awkward_sizes(void **state) {
             assert_tuned_is_right(device_of(state), &graph);
             graph_free(&graph);
         }
+}
+
+static void the_totals_need_no_list_of_edges(void **state) {
+    Graph graph = seeded_graph((GraphRecipe){700, 1, false, -((int64_t)1 << 40), 99, 0}, 8);
+    MstResult listed = verified(device_of(state), &graph), totals;
+    for (KernelKind kernel = KERNEL_PLAIN; kernel <= KERNEL_TUNED; kernel++) {
+        Failure failure = {0};
+        RunSetup setup = {.device = device_of(state), .kernel = kernel};
+        assert_succeeded(mst_compute(&setup, &graph, false, &totals, &failure), &failure);
+        assert_null(totals.edges);
+        assert_true(totals.weight == listed.weight && totals.edge_count == listed.edge_count &&
+                    totals.components == listed.components);
+    }
+    mst_free(&listed);
+    graph_free(&graph);
 }
 
 static void a_chain_of_hooks_takes_few_jumps(void **state) {
@@ -208,6 +223,7 @@ static void every_tuned_round_is_explained(void **state) {
 }
 
 SUITE(ON_BOTH_DEVICES(agrees_with_kruskal_at_awkward_sizes),
+      ON_BOTH_DEVICES(the_totals_need_no_list_of_edges),
       ON_BOTH_DEVICES(a_chain_of_hooks_takes_few_jumps),
       ON_BOTH_DEVICES(tuned_kernels_climb_long_chains_either_way),
       ON_BOTH_DEVICES(tuned_kernels_agree_with_kruskal_under_contention),
