@@ -13,9 +13,11 @@ enum {
     TRIANGLES_WORD_RANKS = 16,    /* ranks that share a packed word */
     TRIANGLES_MAX_HUBS = 1 << 18, /* a bit for each must fit in shared memory */
     TRIANGLES_TASK_SPANS = 1024,  /* the most arcs into a hub that one block takes */
-    TRIANGLES_WARP_ARCS = 256,    /* edges or arcs of one warp, in `degree` and `pack` */
-    TRIANGLES_CLASS_BITS = 8,     /* of the key that vertices are sorted by */
-    TRIANGLES_SUMS = 32,          /* that blocks take turns to add to */
+    TRIANGLES_WARP_EDGES = 256,   /* of one warp, in `degree` and `orient` */
+    TRIANGLES_TILE = 1664,        /* arcs and ranks, together, whose lists one block sorts */
+    TRIANGLES_TILE_THREADS = 256,
+    TRIANGLES_CLASS_BITS = 8, /* of the key that vertices are sorted by */
+    TRIANGLES_SUMS = 32,      /* that blocks take turns to add to */
     TRIANGLES_SUMS_APART = 32,
 };
 
@@ -24,41 +26,53 @@ typedef struct __attribute__((aligned(8))) {
     uint32_t begin, end;
 } TrianglesSpan;
 
-/* A hub, and the first of the spans that one block tries against its list. */
-typedef struct {
-    uint32_t hub, begin;
+/* The first of the spans that one block tries against a hub's list. See task_make. */
+typedef struct __attribute__((aligned(8))) {
+    uint32_t begin, key_and_hub;
 } TrianglesTask;
 
+/* An arc that is left for merging. */
+typedef struct __attribute__((aligned(8))) {
+    uint32_t tail, arc;
+} TrianglesQueued;
+
 typedef struct {
-    uint64_t crowding; /* see crowding_of */
-    uint32_t largest_degree;
+    uint64_t crowding;     /* see crowding_of */
     uint32_t spans, tasks; /* set aside for the hubs */
+    uint32_t buckets;      /* on a GPU: the entries set aside for them */
     uint32_t merges;       /* arcs left for merging: see queued_merge */
 } TrianglesTally;
 
 /* engine/algorithms/triangles/explain_tuned.h says what the buffers of a frame hold. */
 typedef struct {
     uint32_t n, m;
-    uint32_t hubs; /* the ranks below this */
-    int bits;      /* of a rank */
-    bool ranked;   /* if not, the edges as they came are the lists, and a vertex is its own rank */
-    TrianglesSpan part; /* the tasks, or the merges, of this launch */
+    uint32_t hubs;                 /* the ranks below this */
+    int bits;                      /* of a rank */
+    uint32_t hub_padding, padding; /* see words_begin */
+    bool ranked; /* if not, the edges as they came are the lists, and a vertex is its own rank */
+    TrianglesSpan part; /* the tiles, tasks or merges of this launch */
     const uint32_t *from, *to;
     uint32_t *degree, *rank, *words;
-    uint64_t *order, *arcs, *total;
+    uint64_t *order, *total;
+    uint64_t *arcs;                                /* on a GPU, NULL unless the run is watched */
     uint64_t *vertex_triangles, *middle_triangles; /* NULL if nobody wants them */
     TrianglesSpan *lists;
 
     /* The rest is in no frame, as its order may differ from run to run. */
     TrianglesTally *tally;
     uint64_t *sums, *spare_order;
-    uint64_t *spare_arcs; /* after the sort, the spans */
-    uint32_t *heads;      /* on a GPU: of each arc, as they are half as much to read */
+    TrianglesSpan *spans; /* m, with the queue of merges at their end */
     uint32_t *span_tails; /* with vertex_triangles: whose list each span is part of */
     uint32_t *next_spans; /* TRIANGLES_MAX_HUBS: see next_span */
-    TrianglesTask *tasks;
+    TrianglesTask *tasks; /* on a GPU, with as much room again to sort them in */
     void *workspace;
     size_t workspace_bytes;
+
+    /* Only on a GPU. */
+    uint32_t *buckets; /* 2m: the heads of each rank's arcs, with room for its degree */
+    uint32_t *bucket_begins, *bucket_ends;
+    uint32_t *firsts; /* n + 1: how many arcs the ranks before each have */
+    uint32_t *heads;  /* m: of the sorted arcs, for those whose tail is no hub */
 } TrianglesTunedData;
 
 typedef void TrianglesTunedStep(Shape shape, const TrianglesTunedData *data);
@@ -72,8 +86,8 @@ typedef struct {
     size_t (*prepare)(const TrianglesTunedData *sizes);
     const char *sort_name;
     TrianglesSort *sort;
-    TrianglesTunedStep *degree, *classify, *rank, *orient, *lists, *plan, *pack, *hubs, *merge,
-        *total;
+    TrianglesTunedStep *degree, *classify, *rank, *orient, *sort_arcs, *lists, *plan, *pack, *hubs,
+        *merge, *total;
 } TrianglesTunedKernels;
 
 #ifdef __cplusplus
@@ -108,8 +122,21 @@ static inline double merge_steps(uint32_t m, uint32_t hubs) {
     return SHAPE_BLOCK * 16 * fmin(1.5 * sqrt((double)m), 2.25 * m / hubs);
 }
 
-/* What a vertex may cost if the edges are merged as they came. Low degrees hardly matter. */
+/* The same for a block that sorts. A list too long for it is read once for every tile's worth of
+ * lower ranks, and its length times its rank is at most 2.25 m. */
+static inline double tile_steps(uint32_t m) {
+    return 8.0 * TRIANGLES_TILE + 2.25 * m / TRIANGLES_TILE;
+}
+
+static inline uint32_t max_tasks(const TrianglesTunedData *data) {
+    return data->hubs + data->m / TRIANGLES_TASK_SPANS;
+}
+
+/* What a vertex may cost if the edges are merged as they came. Low degrees hardly matter, and
+ * one very high degree is more than any graph can make up for. */
 HOST_DEVICE uint64_t crowding_of(uint32_t degree) {
+    if (degree > 4096)
+        return 1ULL << 40;
     return degree > 32 ? (uint64_t)degree * degree : 0;
 }
 
@@ -174,6 +201,15 @@ HOST_DEVICE uint32_t span_length(TrianglesSpan span) {
     return span.end - span.begin;
 }
 
+/* Where a list's words begin, given its first arc. They have as much room as its arcs, moved on by
+ * what the lists before may have needed to begin at a multiple of their padding + 1. */
+HOST_DEVICE uint32_t words_begin(const TrianglesTunedData *data, uint32_t rank, uint32_t first) {
+    if (rank < data->hubs)
+        return (first + data->hub_padding * (rank + 1)) & ~data->hub_padding;
+    first += data->hub_padding * data->hubs;
+    return (first + data->padding * (rank - data->hubs + 1)) & ~data->padding;
+}
+
 /* How many arcs point to a rank. */
 HOST_DEVICE uint32_t arcs_into(const TrianglesTunedData *data, uint32_t rank) {
     return data->degree[order_vertex(data->order[rank])] - span_length(data->lists[rank]);
@@ -186,12 +222,28 @@ HOST_DEVICE uint32_t *next_span(const TrianglesTunedData *data, uint32_t hub) {
     return &data->next_spans[hub % ROWS * APART + hub / ROWS];
 }
 
-/* Sets aside a hub's tasks from `first` on, given where its spans begin. */
+/* Spans are roughly in the order of their tails. So tasks that are in the same eighth of their
+ * hubs' spans, and whose hubs are of much the same rank, read the same words: sorted by that key,
+ * they find them in the cache. */
+HOST_DEVICE TrianglesTask task_make(uint32_t hub, uint32_t begin, uint32_t eighth) {
+    uint32_t octave = 0, top = hub / 512;
+    for (; top >= 8; top /= 2)
+        octave++;
+    TrianglesTask task = {begin, eighth << 29 | (4 * octave + top) << 24 | hub};
+    return task;
+}
+
+HOST_DEVICE uint32_t task_hub(TrianglesTask task) {
+    return task.key_and_hub % TRIANGLES_MAX_HUBS;
+}
+
+/* Sets aside a hub's tasks from `first` on, given where the spans of its `arcs` begin. */
 HOST_DEVICE void write_tasks(const TrianglesTunedData *data, uint32_t hub, uint32_t first,
-                             uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        data->tasks[first + i].hub = hub;
-        data->tasks[first + i].begin = *next_span(data, hub) + i * TRIANGLES_TASK_SPANS;
+                             uint32_t count, uint32_t arcs) {
+    uint32_t spans = *next_span(data, hub);
+    for (uint32_t i = 0, begin = 0; i < count; i++, begin += TRIANGLES_TASK_SPANS) {
+        uint32_t end = i + 1 < count ? begin + TRIANGLES_TASK_SPANS : arcs;
+        data->tasks[first + i] = task_make(hub, spans + begin, 4 * (begin + end) / arcs);
     }
 }
 
@@ -202,7 +254,7 @@ HOST_DEVICE uint32_t tasks_for(uint32_t list_length, uint32_t arcs_in) {
 
 /* Where a task's spans end. The last of a hub may have none, as not every arc leaves one. */
 HOST_DEVICE uint32_t task_end(const TrianglesTunedData *data, TrianglesTask task) {
-    uint32_t full = task.begin + TRIANGLES_TASK_SPANS, filled = *next_span(data, task.hub);
+    uint32_t full = task.begin + TRIANGLES_TASK_SPANS, filled = *next_span(data, task_hub(task));
     return full < filled ? full : filled;
 }
 
@@ -230,8 +282,8 @@ HOST_DEVICE void credit_middle(const TrianglesTunedData *data, uint32_t rank, ui
 }
 
 /* The queue of arcs to merge grows down from the end of the spans' room. */
-HOST_DEVICE uint32_t *queued_merge(const TrianglesTunedData *data, uint32_t item) {
-    return (uint32_t *)(data->spare_arcs + data->m) - 1 - item;
+HOST_DEVICE TrianglesQueued *queued_merge(const TrianglesTunedData *data, uint32_t item) {
+    return (TrianglesQueued *)(data->spans + data->m) - 1 - item;
 }
 
 /* An arc, with the parts of its ends' lists that can hold a third corner. */
@@ -240,8 +292,8 @@ typedef struct {
     TrianglesSpan one, other;
 } TrianglesPair;
 
-HOST_DEVICE TrianglesPair pair_of_arc(const TrianglesTunedData *data, uint32_t arc) {
-    uint32_t tail = tuned_tail(data, arc), head = tuned_head(data, arc);
+HOST_DEVICE TrianglesPair pair_make(const TrianglesTunedData *data, uint32_t arc, uint32_t tail,
+                                    uint32_t head) {
     TrianglesPair pair = {tail, head, data->lists[tail], data->lists[head]};
     if (data->ranked)
         pair.one.end = arc;
@@ -250,17 +302,24 @@ HOST_DEVICE TrianglesPair pair_of_arc(const TrianglesTunedData *data, uint32_t a
     return pair;
 }
 
-/* Without ranks, every edge is merged and there is no queue. */
-HOST_DEVICE TrianglesPair pair_to_merge(const TrianglesTunedData *data, uint32_t item) {
-    return pair_of_arc(data, data->ranked ? *queued_merge(data, item) : item);
+HOST_DEVICE TrianglesPair pair_of_arc(const TrianglesTunedData *data, uint32_t arc) {
+    return pair_make(data, arc, tuned_tail(data, arc), tuned_head(data, arc));
 }
 
 HOST_DEVICE uint32_t merged_head(const TrianglesTunedData *data, uint32_t arc) {
 #ifdef __CUDA_ARCH__
-    return __ldg((data->ranked ? data->heads : data->to) + arc);
+    return __ldg(data->heads + arc);
 #else
     return tuned_head(data, arc);
 #endif
+}
+
+/* Without ranks, every edge is merged and there is no queue. */
+HOST_DEVICE TrianglesPair pair_to_merge(const TrianglesTunedData *data, uint32_t item) {
+    if (!data->ranked)
+        return pair_make(data, item, data->from[item], data->to[item]);
+    TrianglesQueued merge = *queued_merge(data, item);
+    return pair_make(data, merge.arc, merge.tail, merged_head(data, merge.arc));
 }
 
 /* How many are in both parts. Each is credited as a third corner. */

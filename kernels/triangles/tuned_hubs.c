@@ -79,10 +79,12 @@ static uint32_t try_and_credit(const uint32_t *words, uint32_t count, const uint
 
 static uint64_t run_task(const Data *data, TrianglesTask task, Trial *trial, uint16_t *marks,
                          uint32_t *thirds) {
-    const TrianglesSpan *spans = (const TrianglesSpan *)data->spare_arcs;
-    TrianglesSpan list = data->lists[task.hub];
-    for (uint32_t i = list.begin; i < list.end && data->words[i]; i++)
-        marks[word_group(data->words[i])] = (uint16_t)data->words[i];
+    const TrianglesSpan *spans = data->spans;
+    uint32_t hub = task_hub(task);
+    TrianglesSpan list = data->lists[hub];
+    const uint32_t *own = data->words + words_begin(data, hub, list.begin);
+    for (uint32_t i = 0; i < span_length(list) && own[i]; i++)
+        marks[word_group(own[i])] = (uint16_t)own[i];
     uint64_t found = 0;
     uint32_t end = task_end(data, task);
     for (uint32_t at = task.begin; at < end; at++) {
@@ -98,7 +100,7 @@ static uint64_t run_task(const Data *data, TrianglesTask task, Trial *trial, uin
             tuned_credit(data, data->span_tails[at], here);
         found += here;
     }
-    credit_middle(data, task.hub, found);
+    credit_middle(data, hub, found);
     for (uint32_t arc = list.begin; arc < list.end; arc++) {
         uint32_t third = tuned_head(data, arc);
         marks[third / TRIANGLES_WORD_RANKS] = 0;

@@ -66,16 +66,13 @@ static void degree(Shape shape, const Data *data) {
 
 static void classify(Shape shape, const Data *data) {
     (void)shape;
-    uint32_t largest = 0;
     uint64_t crowding = 0;
-#pragma omp parallel for reduction(max : largest) reduction(+ : crowding) if (worth_threads(data))
+#pragma omp parallel for reduction(+ : crowding) if (worth_threads(data))
     for (uint32_t vertex = 0; vertex < data->n; vertex++) {
         data->order[vertex] = order_make(data->degree[vertex], vertex);
-        largest = data->degree[vertex] > largest ? data->degree[vertex] : largest;
         crowding += crowding_of(data->degree[vertex]);
     }
     data->tally->crowding = crowding;
-    data->tally->largest_degree = largest;
 }
 
 /* Turns each part's count for one key into where its items go, from `place` on. Returns the end. */
@@ -142,6 +139,18 @@ static void orient(Shape shape, const Data *data) {
             ranked_arc(data->rank[data->from[edge]], data->rank[data->to[edge]], data->bits);
 }
 
+/* Cores have no use for buckets: a radix sort leaves the same. */
+static void sort_arcs(Shape shape, const Data *data) {
+    (void)shape;
+    const uint64_t *sorted = sort(data->arcs, (uint64_t *)data->spans, data->m, 0, 2 * data->bits,
+                                  data->workspace, data->workspace_bytes);
+    if (sorted == data->arcs)
+        return;
+#pragma omp parallel for if (worth_threads(data))
+    for (uint32_t arc = 0; arc < data->m; arc++)
+        data->arcs[arc] = sorted[arc];
+}
+
 static void lists(Shape shape, const Data *data) {
     (void)shape;
     const Data own = *data; /* which no store can change, so it stays in registers */
@@ -157,7 +166,7 @@ static void plan(Shape shape, const Data *data) {
         uint32_t arcs = arcs_into(data, hub);
         uint32_t tasks = tasks_for(span_length(data->lists[hub]), arcs);
         *next_span(data, hub) = tally->spans;
-        write_tasks(data, hub, tally->tasks, tasks);
+        write_tasks(data, hub, tally->tasks, tasks, arcs);
         tally->spans += arcs;
         tally->tasks += tasks;
     }
@@ -180,18 +189,18 @@ static void count_spans(const Data *data, TrianglesSpan arcs, uint32_t *counts) 
 }
 
 static void pack_list(const Data *data, uint32_t tail, uint32_t *next) {
-    TrianglesSpan list = data->lists[tail], before = {list.begin, list.begin};
-    TrianglesSpan *spans = (TrianglesSpan *)data->spare_arcs;
+    TrianglesSpan list = data->lists[tail], before;
+    before.begin = before.end = words_begin(data, tail, list.begin);
     for (uint32_t arc = list.begin; arc < list.end; arc++) {
         uint32_t head = tuned_head(data, arc);
         if (head >= data->hubs) {
             if (arc > list.begin)
-                *queued_merge(data, next[data->hubs]++) = arc;
+                *queued_merge(data, next[data->hubs]++) = (TrianglesQueued){tail, arc};
             continue;
         }
         if (arc > list.begin) {
             uint32_t place = next[head]++;
-            spans[place] = before;
+            data->spans[place] = before;
             if (data->span_tails)
                 data->span_tails[place] = tail;
         }
@@ -275,7 +284,8 @@ static void total(Shape shape, const Data *data) {
 
 const TrianglesTunedKernels *triangles_tuned_twin(void) {
     static const TrianglesTunedKernels kernels = {
-        prepare, "radix_sort",         sort,  degree, classify, rank, orient, lists, plan,
-        pack,    triangles_count_hubs, merge, total};
+        prepare, "radix_sort", sort,  degree, classify, rank,
+        orient,  sort_arcs,    lists, plan,   pack,     triangles_count_hubs,
+        merge,   total};
     return &kernels;
 }

@@ -20,6 +20,11 @@ int ranked_bits(uint32_t n) {
     return bits;
 }
 
+void ranked_pad(TrianglesTunedData *data) {
+    data->hub_padding = 15;
+    data->padding = 3;
+}
+
 static void *list_of(const Frame *frame, const char *name, ElementType type, size_t count) {
     return (void *)frame_data(frame, name, type, 1, count);
 }
@@ -37,13 +42,15 @@ RankedFrame ranked_frame(const Frame *frame) {
         .to = graph->to,
         .degree = list_of(frame, "degree", ELEMENT_U32, n),
         .rank = list_of(frame, "rank", ELEMENT_U32, n),
-        .words = list_of(frame, "words", ELEMENT_U32, ranked_word_capacity(m)),
         .order = list_of(frame, "order", ELEMENT_U64, n),
         .arcs = list_of(frame, "arcs", ELEMENT_U64, m),
         .total = list_of(frame, "total", ELEMENT_U64, 1),
         .vertex_triangles = list_of(frame, "vertex_triangles", ELEMENT_U64, n),
         .middle_triangles = list_of(frame, "middle_triangles", ELEMENT_U64, n),
         .lists = (TrianglesSpan *)frame_data(frame, "lists", ELEMENT_U32, n, 2)};
+    if (frame_property(frame, "padded", 0)) /* the words of older traces are not */
+        ranked_pad(&data);
+    data.words = list_of(frame, "words", ELEMENT_U32, ranked_word_capacity(&data));
     return (RankedFrame){frame, graph, (RankedPhase)frame->launch.phase, data};
 }
 
@@ -88,22 +95,27 @@ bool ranked_holds(const RankedFrame *frame, uint32_t tail, uint32_t head) {
     return arc < frame->data.lists[tail].end && tuned_head(&frame->data, arc) == head;
 }
 
+const uint32_t *ranked_words(const RankedFrame *frame, uint32_t tail) {
+    return frame->data.words + words_begin(&frame->data, tail, frame->data.lists[tail].begin);
+}
+
 uint32_t ranked_words_below(const RankedFrame *frame, uint32_t tail, uint32_t limit) {
-    TrianglesSpan list = frame->data.lists[tail];
-    while (list.begin < list.end) {
-        uint32_t middle = list.begin + span_length(list) / 2, word = frame->data.words[middle];
+    const uint32_t *words = ranked_words(frame, tail);
+    TrianglesSpan left = {0, span_length(frame->data.lists[tail])};
+    while (left.begin < left.end) {
+        uint32_t middle = left.begin + span_length(left) / 2, word = words[middle];
         if ((uint16_t)word &&
             word_group(word) * TRIANGLES_WORD_RANKS + (uint32_t)__builtin_ctz(word) < limit)
-            list.begin = middle + 1;
+            left.begin = middle + 1;
         else
-            list.end = middle;
+            left.end = middle;
     }
-    return list.begin - frame->data.lists[tail].begin;
+    return left.begin;
 }
 
 uint16_t ranked_marks(const RankedFrame *frame, uint32_t tail, uint32_t group) {
     uint32_t count = ranked_words_below(frame, tail, (group + 1) * TRIANGLES_WORD_RANKS);
-    uint32_t word = count ? frame->data.words[frame->data.lists[tail].begin + count - 1] : 0;
+    uint32_t word = count ? ranked_words(frame, tail)[count - 1] : 0;
     return word_group(word) == group ? (uint16_t)word : 0;
 }
 

@@ -16,10 +16,10 @@ typedef enum {
     RANKED_SORT_VERTICES, /* sorts order, by a call to CUB whose shape is all zero */
     RANKED_RANK,          /* writes rank, n: each vertex's place in order */
     RANKED_ORIENT,        /* writes arcs, m: pairs of ranks, in the order of the graph's edges */
-    RANKED_SORT_ARCS,     /* sorts arcs by (tail, head), again with CUB */
+    RANKED_SORT_ARCS,     /* sorts arcs by (tail, head) */
     RANKED_LISTS,         /* writes lists, n x 2: where each rank's arcs begin and end */
     RANKED_PLAN,          /* writes only scratch */
-    RANKED_PACK,          /* writes words: a list's hubs, from where its arcs begin, and then 0 */
+    RANKED_PACK,          /* writes words: a list's hubs, from words_begin on, and then 0 */
     /* These two add to vertex_triangles, n, at each corner, and to middle_triangles, n,
      * at the rank of the middle corner. */
     RANKED_HUBS,
@@ -42,9 +42,12 @@ bool ranked_check(const Frame *frame);
 uint32_t ranked_hubs(uint32_t n);
 int ranked_bits(uint32_t n);
 
-/* Words are read four at a time. */
-static inline size_t ranked_word_capacity(size_t m) {
-    return (m + 3) / 4 * 4;
+/* Lets each list's words begin at a multiple of 16 bytes, and a hub's, being many, of 64. */
+void ranked_pad(TrianglesTunedData *data);
+
+/* The size of `words`, which are read four at a time. */
+static inline size_t ranked_word_capacity(const TrianglesTunedData *data) {
+    return ((size_t)words_begin(data, data->n, data->m) + 3) / 4 * 4;
 }
 
 /* From RANKED_LISTS on. The first of a list's arcs whose head is not below `head`. */
@@ -52,6 +55,8 @@ uint32_t ranked_find(const RankedFrame *frame, uint32_t tail, uint32_t head);
 /* Whether the list of one rank holds another. A list's hubs are read from its words, once there
  * are any. */
 bool ranked_holds(const RankedFrame *frame, uint32_t tail, uint32_t head);
+/* A list's words, and then 0 for as long as it has arcs. */
+const uint32_t *ranked_words(const RankedFrame *frame, uint32_t tail);
 /* The words of a list that hold ranks below `limit`. */
 uint32_t ranked_words_below(const RankedFrame *frame, uint32_t tail, uint32_t limit);
 /* A list's bits for one group of 16 ranks. */

@@ -99,6 +99,8 @@ bool triangles_compute(const RunSetup *setup, const Graph *graph, bool each_vert
     if (result)
         *result = (TrianglesResult){0};
     bool tuned = setup->kernel == KERNEL_TUNED;
+    if (tuned)
+        triangles_load_tuned(setup);
     RunKind kind = {"triangles", setup->kernel, embedded_kernels_triangles_tuned_cu,
                     tuned ? NULL : &image_triangles_plain};
     Run *run = run_open(setup, &kind, failure);

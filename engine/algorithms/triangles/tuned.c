@@ -7,12 +7,15 @@
 #include "engine/run/driver.h"
 
 enum {
-    /* Within both limits, merging the edges as they came costs less than ranking them. */
-    FLAT_CROWDING = 256, /* for each edge */
-    FLAT_DEGREE = 4096,
+    /* Up to this much for each edge, merging them as they came costs less than ranking them. */
+    FLAT_CROWDING = 256,
     /* The CPU counts in launches of this size, between which it shows progress and can stop. */
     CPU_TASKS = 1 << 12,
     CPU_MERGES = 1 << 22,
+    /* A pass over the edges fills the buckets of this many vertices, or of more if need be. */
+    PASS_VERTICES = 3 << 19,
+    MAX_PASSES = 3,
+    WARP = 32,
 };
 
 typedef struct {
@@ -25,21 +28,27 @@ typedef struct {
     double clock; /* when the tally was last read */
 } Count;
 
-static uint32_t max_tasks(const TrianglesTunedData *data) {
-    return data->hubs + data->m / TRIANGLES_TASK_SPANS;
+/* A GPU sorts the lists as it packs them, and writes the arcs down only to show them. */
+static bool keeps_arcs(const Count *count) {
+    return !count->gpu || run_watched(count->run);
 }
 
 static bool keeps_heads(const Count *count) {
     return count->gpu && count->data.hubs < count->data.n;
 }
 
+static size_t task_bytes(const Count *count) {
+    return sizeof(TrianglesTask) * max_tasks(&count->data) * (1 + count->gpu);
+}
+
 /* With the graph, and with ranks, which may turn out not to be needed. */
 static double bytes_needed(const Count *count, bool each_vertex) {
     const TrianglesTunedData *data = &count->data;
-    double a_vertex = 32 + 8 * each_vertex + 8 * run_watched(count->run);
-    double an_edge = 28 + 4 * keeps_heads(count) + 4 * each_vertex;
-    return a_vertex * data->n + an_edge * data->m + 8.0 * max_tasks(data) +
-           4.0 * TRIANGLES_MAX_HUBS + (double)data->workspace_bytes;
+    double a_vertex = 32 + 12 * count->gpu + 8 * each_vertex + 8 * run_watched(count->run);
+    double an_edge =
+        16 + 8 * count->gpu + 8 * keeps_arcs(count) + 4 * keeps_heads(count) + 4 * each_vertex;
+    return a_vertex * data->n + an_edge * data->m + 4.0 * (double)ranked_word_capacity(data) +
+           (double)task_bytes(count) + 4.0 * TRIANGLES_MAX_HUBS + (double)data->workspace_bytes;
 }
 
 static bool allocate(Count *count, const Graph *graph, bool each_vertex) {
@@ -67,16 +76,23 @@ static bool allocate_for_ranks(Count *count) {
     TrianglesTunedData *data = &count->data;
     size_t n = data->n, m = data->m;
     data->rank = run_buffer(run, "rank", ELEMENT_U32, 1, n);
-    data->arcs = run_buffer(run, "arcs", ELEMENT_U64, 1, m);
-    data->words = run_buffer(run, "words", ELEMENT_U32, 1, ranked_word_capacity(m));
+    if (keeps_arcs(count))
+        data->arcs = run_buffer(run, "arcs", ELEMENT_U64, 1, m);
+    data->words = run_buffer(run, "words", ELEMENT_U32, 1, ranked_word_capacity(data));
     data->spare_order = run_scratch(run, n * sizeof *data->spare_order);
-    data->spare_arcs = run_scratch(run, m * sizeof *data->spare_arcs);
+    data->spans = run_scratch(run, m * sizeof *data->spans);
+    if (count->gpu) {
+        data->buckets = run_scratch(run, 2 * m * sizeof *data->buckets);
+        data->bucket_begins = run_scratch(run, n * sizeof *data->bucket_begins);
+        data->bucket_ends = run_scratch(run, n * sizeof *data->bucket_ends);
+        data->firsts = run_scratch(run, (n + 1) * sizeof *data->firsts);
+    }
     if (keeps_heads(count))
         data->heads = run_scratch(run, m * sizeof *data->heads);
     if (data->vertex_triangles)
         data->span_tails = run_scratch(run, m * sizeof *data->span_tails);
     data->next_spans = run_scratch(run, TRIANGLES_MAX_HUBS * sizeof *data->next_spans);
-    data->tasks = run_scratch(run, max_tasks(data) * sizeof *data->tasks);
+    data->tasks = run_scratch(run, task_bytes(count));
     return run_ok(run);
 }
 
@@ -99,13 +115,31 @@ static bool announce(Count *count, RankedPhase phase, const char *name, Shape sh
     return run_launch(count->run, &launch);
 }
 
+/* With `threads` for every `share` of the items. */
+static Shape shape_for_shares(size_t items, size_t share, size_t threads) {
+    return shape_for((items + share - 1) / share * threads);
+}
+
+static Shape shape_of_orient(const TrianglesTunedData *data) {
+    uint32_t passes = 1 + (data->n - 1) / PASS_VERTICES;
+    Shape shape = shape_for_shares(data->m, TRIANGLES_WARP_EDGES, WARP);
+    shape.grid.y = passes < MAX_PASSES ? passes : MAX_PASSES;
+    return shape;
+}
+
 static Shape shape_of(const TrianglesTunedData *data, RankedPhase phase) {
-    enum { WARP = 32, MANY_HUBS = TRIANGLES_MAX_HUBS / 2 };
+    enum { MANY_HUBS = TRIANGLES_MAX_HUBS / 2 };
     uint32_t part = span_length(data->part);
     switch (phase) {
     case RANKED_DEGREE:
+        return shape_for_shares(data->m, TRIANGLES_WARP_EDGES, WARP);
+    case RANKED_ORIENT:
+        return shape_of_orient(data);
+    case RANKED_SORT_ARCS:
     case RANKED_PACK:
-        return shape_for(((size_t)data->m + TRIANGLES_WARP_ARCS - 1) / TRIANGLES_WARP_ARCS * WARP);
+        return shape_for_shares((size_t)data->m + data->n, TRIANGLES_TILE, SHAPE_BLOCK);
+    case RANKED_LISTS:
+        return shape_for(data->ranked ? data->n : data->m);
     case RANKED_CLASSIFY:
     case RANKED_RANK:
         return shape_for(data->n);
@@ -132,6 +166,7 @@ static void step(Count *count, RankedPhase phase) {
         [RANKED_CLASSIFY] = {"tuned_classify", kernels->classify},
         [RANKED_RANK] = {"tuned_rank", kernels->rank},
         [RANKED_ORIENT] = {"tuned_orient", kernels->orient},
+        [RANKED_SORT_ARCS] = {"tuned_sort", kernels->sort_arcs},
         [RANKED_LISTS] = {"tuned_lists", kernels->lists},
         [RANKED_PLAN] = {"tuned_plan", kernels->plan},
         [RANKED_PACK] = {"tuned_pack", kernels->pack},
@@ -146,29 +181,27 @@ static void step(Count *count, RankedPhase phase) {
     run_launched(count->run);
 }
 
-static void sort(Count *count, RankedPhase phase) {
+static void sort_vertices(Count *count) {
     TrianglesTunedData *data = &count->data;
-    bool arcs = phase == RANKED_SORT_ARCS;
-    uint64_t **keys = arcs ? &data->arcs : &data->order;
-    uint64_t **spare = arcs ? &data->spare_arcs : &data->spare_order;
-    if (!announce(count, phase, count->kernels->sort_name, (Shape){0}))
+    if (!announce(count, RANKED_SORT_VERTICES, count->kernels->sort_name, (Shape){0}))
         return;
-    uint64_t *sorted = count->kernels->sort(*keys, *spare, arcs ? data->m : data->n, arcs ? 0 : 32,
-                                            arcs ? 2 * data->bits : 32 + TRIANGLES_CLASS_BITS,
-                                            data->workspace, data->workspace_bytes);
-    if (sorted != *keys) {
-        run_swap(count->run, *keys, sorted);
-        *spare = *keys;
-        *keys = sorted;
+    uint64_t *sorted =
+        count->kernels->sort(data->order, data->spare_order, data->n, 32, 32 + TRIANGLES_CLASS_BITS,
+                             data->workspace, data->workspace_bytes);
+    if (sorted != data->order) {
+        run_swap(count->run, data->order, sorted);
+        data->spare_order = data->order;
+        data->order = sorted;
     }
     run_launched(count->run);
 }
 
 static void rank_and_pack(Count *count) {
-    sort(count, RANKED_SORT_VERTICES);
+    sort_vertices(count);
     step(count, RANKED_RANK);
     step(count, RANKED_ORIENT);
-    sort(count, RANKED_SORT_ARCS);
+    if (keeps_arcs(count))
+        step(count, RANKED_SORT_ARCS);
     step(count, RANKED_LISTS);
     step(count, RANKED_PLAN);
     step(count, RANKED_PACK);
@@ -181,8 +214,8 @@ static double prepare_lists(Count *count) {
     step(count, RANKED_DEGREE);
     step(count, RANKED_CLASSIFY);
     double seconds = read_tally(count);
-    data->ranked = data->hubs == data->n || count->tally.largest_degree > FLAT_DEGREE ||
-                   count->tally.crowding > (uint64_t)FLAT_CROWDING * data->m;
+    data->ranked =
+        data->hubs == data->n || count->tally.crowding > (uint64_t)FLAT_CROWDING * data->m;
     if (!data->ranked) {
         step(count, RANKED_LISTS);
     } else if (data->rank || allocate_for_ranks(count)) {
@@ -221,6 +254,10 @@ static double count_triangles(Count *count) {
     return read_tally(count);
 }
 
+void triangles_load_tuned(const RunSetup *setup) {
+    DRIVER_TUNED_KERNELS(triangles, setup)->prepare(&(TrianglesTunedData){.n = 1});
+}
+
 void triangles_drive_tuned(Run *run, const RunSetup *setup, const Graph *graph, bool each_vertex,
                            TrianglesResult *result) {
     uint32_t n = graph->vertex_count;
@@ -230,20 +267,19 @@ void triangles_drive_tuned(Run *run, const RunSetup *setup, const Graph *graph, 
         .data = {.n = n, .m = (uint32_t)graph->edge_count, ranked_hubs(n), ranked_bits(n)},
         .gpu = setup->device->gpu, .in_parts = !setup->device->gpu && !watched};
     TrianglesTunedData *data = &count.data;
+    ranked_pad(data);
     data->workspace_bytes = count.kernels->prepare(data);
     run_property(run, "hubs", data->hubs);
+    run_property(run, "padded", true);
     double bytes = bytes_needed(&count, each_vertex || watched);
     if (!run_reserve(run, bytes, each_vertex && count.gpu ? 12.0 * n : 0) ||
         !allocate(&count, graph, each_vertex || watched) ||
         (watched && !allocate_for_ranks(&count)))
         return;
     /* Sorting zeros changes nothing, and CUB's kernels are then loaded before they are timed. */
-    if (watched) {
+    if (watched)
         count.kernels->sort(data->order, data->spare_order, n, 0, 1, data->workspace,
                             data->workspace_bytes);
-        count.kernels->sort(data->arcs, data->spare_arcs, data->m, 0, 1, data->workspace,
-                            data->workspace_bytes);
-    }
     run_begin(run);
     double preparing = data->m ? prepare_lists(&count) : 0;
     double counting = data->m ? count_triangles(&count) : 0;

@@ -67,6 +67,16 @@ static void says_why_a_flat_graph_is_not_ranked(void **state) {
     assert_int_equal(pty_finish(pty, "q"), 0);
 }
 
+static void replays_a_trace_whose_words_are_not_padded(void **state) {
+    (void)state;
+    Pty *pty = PTY(80, 24, "replay", "tests/fixtures/triangles-1.wwt");
+    watching_expect(pty, "", "launch 0 of");
+    watching_expect(pty, ">>>>g6\r", "a radix sort puts the arcs in order");
+    assert_contains(watching_expect(pty, "g9\r", "20 arcs became 10 words."), "word: 0000 000d");
+    watching_expect(pty, "n", "Ada→Cleo found 2 triangles with 1 AND.");
+    assert_int_equal(pty_finish(pty, "q"), 0);
+}
+
 static void check_each(const char *const *names, ViewCheck *check) {
     for (Input input; *names; input_free(&input)) {
         Failure failure = {0};
@@ -102,6 +112,7 @@ SUITE(cmocka_unit_test(explains_each_launch),
       cmocka_unit_test(the_cursor_goes_along_rows_and_columns),
       cmocka_unit_test(turns_the_pages_of_a_long_list),
       cmocka_unit_test(says_why_a_flat_graph_is_not_ranked),
+      cmocka_unit_test(replays_a_trace_whose_words_are_not_padded),
       cmocka_unit_test(survives_any_size_and_any_keys),
       cmocka_unit_test(captions_fit_and_come_back_the_same),
       cmocka_unit_test(draws_what_a_wrong_kernel_wrote))

@@ -1,4 +1,6 @@
 /* Tuned triangle counting against the verifier, on graphs that take each of its ways. */
+#include <stdlib.h>
+
 #include "engine/algorithms/triangles/explain_tuned.h"
 #include "engine/algorithms/triangles/triangles.h"
 #include "engine/input/input.h"
@@ -47,6 +49,30 @@ static void agrees_on_large_graphs_of_every_kind(void **state) {
 static void agrees_where_lists_are_long(void **state) {
     for (uint32_t centers = 0; centers < 2; centers++)
         assert_true(verified(device_of(state), band_graph((Band){67000, 64, centers}, 1)) > 1e7);
+}
+
+/* Each of `large` vertices is joined to all of `small`, which are also joined in pairs. */
+static Graph two_sides(uint32_t small, uint32_t large) {
+    size_t room = (size_t)small * (large + 1);
+    Graph graph = {.vertex_count = small + large,
+                   .from = calloc(room, sizeof *graph.from),
+                   .to = calloc(room, sizeof *graph.to),
+                   .weight = calloc(room, sizeof *graph.weight)};
+    if (!graph.from || !graph.to || !graph.weight)
+        abort();
+    for (uint32_t from = 0; from < small; from++)
+        for (uint32_t i = from % 2; i <= large; i++) {
+            graph.from[graph.edge_count] = from;
+            graph.to[graph.edge_count++] = i ? small + i - 1 : from + 1;
+        }
+    return graph;
+}
+
+/* On a GPU, lists of 1,200 often overflow a block's tile, and those of 3,300 never fit one. */
+static void agrees_where_lists_overflow_a_tile(void **state) {
+    for (uint32_t small = 1200; small <= 3300; small += 2100)
+        assert_int_equal(verified(device_of(state), two_sides(small, small + 100)),
+                         small / 2 * (small + 100));
 }
 
 static void agrees_with_the_longest_rows(void **state) {
@@ -122,7 +148,7 @@ static void frames_are_equal_on_both_devices(void **state) {
 
 SUITE(ON_BOTH_DEVICES(agrees_with_a_recount_at_awkward_sizes),
       ON_BOTH_DEVICES(agrees_on_large_graphs_of_every_kind), ON_GPU(agrees_where_lists_are_long),
-      ON_GPU(agrees_with_the_longest_rows), ON_BOTH_DEVICES(agrees_on_a_skewed_graph),
-      ON_BOTH_DEVICES(agrees_on_public_graphs),
+      ON_GPU(agrees_where_lists_overflow_a_tile), ON_GPU(agrees_with_the_longest_rows),
+      ON_BOTH_DEVICES(agrees_on_a_skewed_graph), ON_BOTH_DEVICES(agrees_on_public_graphs),
       cmocka_unit_test(each_kind_of_graph_takes_its_own_way),
       ON_GPU(frames_are_equal_on_both_devices))

@@ -80,10 +80,12 @@ static void describe_packing(const RankedScene *scene, Caption *caption) {
         SAY(caption->tally, "%s", arcs(data->m).text);
         break;
     case RANKED_SORT_ARCS:
-        SAY(caption->step,
-            "Sorting: arcs go in order, row by row. Two ranks fit in %d bits, so the radix sort "
-            "skips the other %d.",
-            2 * data->bits, 64 - 2 * data->bits);
+        if (scene->frame.frame->launch.shape.grid.x)
+            SAY(caption->step,
+                "Sorting: arcs go in order, row by row. A GPU sorts whole rows in shared memory, "
+                "and if nobody watches, only as it packs them.");
+        else /* in an older trace */
+            SAY(caption->step, "Sorting: a radix sort puts the arcs in order, row by row.");
         SAY(caption->tally, "%s", arcs(data->m).text);
         break;
     case RANKED_PLAN:

@@ -301,8 +301,7 @@ static void draw_word(const RankedScene *scene, Canvas canvas, uint32_t word) {
 }
 
 static void draw_words(const RankedScene *scene, Canvas labels, Canvas canvas) {
-    const TrianglesTunedData *data = &scene->frame.data;
-    const uint32_t *list = data->words + data->lists[scene->pair.tail].begin;
+    const uint32_t *list = ranked_words(&scene->frame, scene->pair.tail);
     uint32_t count = ranked_word_count(scene);
     bool packing = scene->frame.phase == RANKED_PACK;
     draw_label(labels, 0, COLOR_MUTED, "ranks");
