@@ -4,8 +4,7 @@
 #include "kernels/triangles/lanes.cuh"
 #include "kernels/triangles/tuned.h"
 
-constexpr uint32_t PLACES = 8,
-                   ROOM = PLACES * TRIANGLES_TILE_THREADS; /* of a thread, and of a block */
+constexpr uint32_t PLACES = 8, ROOM = PLACES * SHAPE_BLOCK; /* of a thread, and of a block */
 static_assert(TRIANGLES_TILE <= ROOM && ROOM % TRIANGLES_WORD_RANKS == 0);
 
 /* A block's shared memory. Once a piece is sorted, the bins are free for other use. */
@@ -28,12 +27,12 @@ struct Piece {
 template <typename Take> __device__ static void for_places(uint32_t count, Take take) {
 #pragma unroll
     for (uint32_t k = 0; k < PLACES; k++)
-        if (k * TRIANGLES_TILE_THREADS + threadIdx.x < count)
-            take(k, k * TRIANGLES_TILE_THREADS + threadIdx.x);
+        if (k * SHAPE_BLOCK + threadIdx.x < count)
+            take(k, k * SHAPE_BLOCK + threadIdx.x);
 }
 
 __device__ static void clear_bins(Tile &tile) {
-    for (uint32_t i = threadIdx.x; i < ROOM / 4; i += TRIANGLES_TILE_THREADS)
+    for (uint32_t i = threadIdx.x; i < ROOM / 4; i += SHAPE_BLOCK)
         ((uint4 *)tile.bins)[i] = {};
     __syncthreads();
 }
@@ -47,7 +46,7 @@ __device__ static void add_up_bins(Tile &tile) {
         fours[i] = mine[i];
         sum += fours[i].x + fours[i].y + fours[i].z + fours[i].w;
     }
-    sum = sum_before<TRIANGLES_TILE_THREADS>(sum, all);
+    sum = sum_before(sum, all);
     for (uint32_t i = 0; i < PLACES / 4; i++) {
         uint4 four = fours[i];
         mine[i] = {sum, sum + four.x, sum + four.x + four.y, sum + four.x + four.y + four.z};
@@ -68,7 +67,7 @@ __device__ static float rough_root(uint32_t value) {
 __device__ static void sort_lists(const TrianglesTunedData &data, Tile &tile, Piece &piece,
                                   uint32_t list_count) {
     uint32_t *lists = piece.lists, heads[PLACES], bins[PLACES];
-    for (uint32_t i = threadIdx.x; i <= list_count; i += TRIANGLES_TILE_THREADS)
+    for (uint32_t i = threadIdx.x; i <= list_count; i += SHAPE_BLOCK)
         tile.firsts[i] = (uint16_t)(data.firsts[piece.rank + i] - piece.arc);
     clear_bins(tile);
     for (uint32_t left = list_count; left > 1; left -= left / 2)
@@ -108,11 +107,11 @@ __device__ static uint32_t sort_part(const TrianglesTunedData &data, Tile &tile,
         tile.firsts[0] = 0;
     clear_bins(tile);
     uint32_t end = data.bucket_ends[tail];
-    for (uint32_t i = data.bucket_begins[tail] + threadIdx.x; i < end; i += TRIANGLES_TILE_THREADS)
+    for (uint32_t i = data.bucket_begins[tail] + threadIdx.x; i < end; i += SHAPE_BLOCK)
         if (uint32_t bin = data.buckets[i] - low; bin < ROOM)
             tile.bins[bin] = 1;
     add_up_bins(tile);
-    for (uint32_t bin = threadIdx.x; bin < ROOM; bin += TRIANGLES_TILE_THREADS)
+    for (uint32_t bin = threadIdx.x; bin < ROOM; bin += SHAPE_BLOCK)
         if (tile.bins[bin] < tile.bins[bin + 1])
             tile.heads[tile.bins[bin]] = low + bin;
     return tile.bins[ROOM];

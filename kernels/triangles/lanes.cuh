@@ -21,8 +21,8 @@ template <typename T> __device__ static T sum_of(T value, uint32_t lanes) {
 }
 
 /* The sum over the block's threads before this one, and in `all` over all of them. */
-template <uint32_t THREADS> __device__ static uint32_t sum_before(uint32_t value, uint32_t &all) {
-    __shared__ __align__(16) uint32_t of_warps[THREADS / WARP];
+__device__ static uint32_t sum_before(uint32_t value, uint32_t &all) {
+    __shared__ __align__(16) uint32_t of_warps[SHAPE_BLOCK / WARP];
     uint32_t sum = value;
     for (uint32_t step = 1; step < WARP; step *= 2) {
         uint32_t below = __shfl_up_sync(ALL, sum, step);
@@ -32,7 +32,7 @@ template <uint32_t THREADS> __device__ static uint32_t sum_before(uint32_t value
         of_warps[threadIdx.x / WARP] = sum;
     __syncthreads();
     all = 0;
-    for (uint32_t warp = 0; warp < THREADS / WARP; warp++) {
+    for (uint32_t warp = 0; warp < SHAPE_BLOCK / WARP; warp++) {
         sum += warp < threadIdx.x / WARP ? of_warps[warp] : 0;
         all += of_warps[warp];
     }

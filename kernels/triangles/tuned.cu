@@ -77,7 +77,7 @@ __global__ void tuned_rank(Data data) {
     __shared__ uint32_t start;
     uint32_t rank = thread_index(), all;
     uint32_t vertex = rank < data.n ? order_vertex(data.order[rank]) : 0;
-    uint32_t before = sum_before<SHAPE_BLOCK>(rank < data.n ? data.degree[vertex] : 0, all);
+    uint32_t before = sum_before(rank < data.n ? data.degree[vertex] : 0, all);
     if (!threadIdx.x)
         start = atomicAdd(&data.tally->buckets, all);
     __syncthreads();
@@ -97,14 +97,15 @@ __global__ void tuned_orient(Data data) {
     uint32_t from[TURNS], to[TURNS], same[TURNS], places[TURNS];
     if (start - lane() >= data.m || data.from[start - lane()] >= low + share)
         return;
-    for (uint32_t turn = 0, edge = start; turn < TURNS; turn++, edge += WARP) {
-        from[turn] = edge < data.m ? __ldcs(&data.from[edge]) : 0;
+    for (uint32_t turn = 0, edge = start; turn < TURNS; turn++, edge += WARP)
         to[turn] = edge < data.m ? __ldcs(&data.to[edge]) : ALL;
+    for (uint32_t turn = 0, edge = start; turn < TURNS; turn++, edge += WARP) {
+        bool taken = to[turn] - low < share;
+        from[turn] = taken ? __ldcs(&data.from[edge]) : ALL;
+        to[turn] = taken ? __ldg(&data.rank[to[turn]]) : ALL;
     }
-    for (uint32_t turn = 0; turn < TURNS; turn++) {
-        from[turn] = __ldg(&data.rank[from[turn]]);
-        to[turn] = to[turn] - low < share ? __ldg(&data.rank[to[turn]]) : ALL;
-    }
+    for (uint32_t &end : from)
+        end = end != ALL ? __ldg(&data.rank[end]) : ALL;
     for (uint32_t turn = 0; turn < TURNS; turn++) {
         uint32_t run = run_of(from[turn], from[turn] > to[turn]);
         same[turn] = from[turn] > to[turn] ? run : 1U << lane();
@@ -126,7 +127,7 @@ __global__ void tuned_orient(Data data) {
 /* Needs:   the buckets.
  * Threads: as in tuned_pack, which sorts for itself. Only a run that is watched has this launch.
  * Leaves:  the arcs, sorted by (tail, head). */
-__global__ void __launch_bounds__(TRIANGLES_TILE_THREADS, TILE_BLOCKS) tuned_sort(Data data) {
+__global__ void __launch_bounds__(SHAPE_BLOCK, TILE_BLOCKS) tuned_sort(Data data) {
     __shared__ Tile tile;
     sort_buckets(data, tile, [&](const Piece &piece) {
         for_places(piece.count, [&](uint32_t k, uint32_t i) {
@@ -217,11 +218,11 @@ __device__ static uint32_t pack_piece(const Data &data, Tile &tile, const Piece 
 }
 
 /* Needs:   the buckets, the plan, and `words` all 0.
- * Threads: a block for every 1664 arcs and ranks, which sorts the lists that begin among them.
- *          Some blocks sort while others wait for their atomics, so sorting costs next to nothing.
+ * Threads: a block for every 1856 arcs and ranks, which sorts the lists that begin among them.
+ *          Some blocks sort while others wait for their atomics, which hides most of the sorting.
  * Leaves:  each list's hubs as words; with each hub, the span of words before it in every list
  *          that holds it; and the arcs into other vertices in a queue. */
-__global__ void __launch_bounds__(TRIANGLES_TILE_THREADS, TILE_BLOCKS) tuned_pack(Data data) {
+__global__ void __launch_bounds__(SHAPE_BLOCK, TILE_BLOCKS) tuned_pack(Data data) {
     __shared__ Tile tile;
     uint32_t words = 0;
     sort_buckets(data, tile, [&](const Piece &piece) {
@@ -239,7 +240,7 @@ __device__ static uint64_t *my_sum(const Data &data) {
  * then the hub's row of bits. */
 struct Row {
     uint32_t near, *thirds;
-    uint16_t *marks;
+    uint32_t address; /* of the bits, in shared memory */
 };
 
 /* All the hubs if there is room for them in 48 KiB, and else the busiest. */
@@ -252,13 +253,17 @@ HOST_DEVICE uint32_t row_size(uint32_t hub) {
     return (hub + TRIANGLES_WORD_RANKS) / 128 + 1;
 }
 
+/* The row's bits for a word's group. A dot product with (0, 2) finds them in one instruction. */
+__device__ static uint32_t marks_for(Row row, uint32_t word) {
+    return *(const uint16_t *)__cvta_shared_to_generic(__dp2a_lo(word, 2U << 8, row.address));
+}
+
 /* How many ranks of two words are marked. Each is the third corner of a triangle. */
 template <bool EACH>
 __device__ static uint32_t try_words(const Data &data, Row row, uint32_t one, uint32_t other) {
     constexpr uint32_t LOW_HALVES = 0x5410;
-    uint32_t both =
-        __byte_perm(one, other, LOW_HALVES) &
-        __byte_perm(row.marks[word_group(one)], row.marks[word_group(other)], LOW_HALVES);
+    uint32_t both = __byte_perm(one, other, LOW_HALVES) &
+                    __byte_perm(marks_for(row, one), marks_for(row, other), LOW_HALVES);
     /* Each lane starts at a bit of its own, or in full lists they would all meet in one bank. */
     for (uint32_t left = __funnelshift_r(both, both, lane()); EACH && left; left &= left - 1) {
         uint32_t bit = (__ffs(left) - 1 + lane()) % WARP,
@@ -289,7 +294,9 @@ __device__ static uint32_t try_span(const Data &data, Row row, uint32_t hub, uin
 #pragma unroll 1
     for (uint32_t i = span.x / 4 + lane() % READERS; i < end; i += 2 * READERS) {
         bool more = i + READERS < end;
-        uint4 four = __ldg(fours + i), next = more ? __ldg(fours + i + READERS) : uint4{};
+        uint4 four = __ldg(fours + i), next;
+        if (more)
+            next = __ldg(fours + i + READERS);
         found += try_four<EACH>(data, row, hub, four);
         if (more)
             found += try_four<EACH>(data, row, hub, next);
@@ -299,7 +306,7 @@ __device__ static uint32_t try_span(const Data &data, Row row, uint32_t hub, uin
 
 __device__ static Row load_row(const Data &data, uint32_t hub, uint32_t near) {
     extern __shared__ uint4 shared[];
-    Row row = {near, (uint32_t *)shared, (uint16_t *)(shared + near / 4)};
+    uint16_t *marks = (uint16_t *)(shared + near / 4);
     TrianglesSpan list = data.lists[hub];
     const uint32_t *words = data.words + words_begin(&data, hub, list.begin);
     for (uint32_t i = threadIdx.x; i < near / 4 + row_size(hub); i += blockDim.x)
@@ -307,9 +314,11 @@ __device__ static Row load_row(const Data &data, uint32_t hub, uint32_t near) {
     __syncthreads();
     for (uint32_t i = threadIdx.x; i < span_length(list); i += blockDim.x)
         if (uint32_t word = words[i])
-            row.marks[word_group(word)] = (uint16_t)word;
+            marks[word_group(word)] = (uint16_t)word;
     __syncthreads();
-    return row;
+    /* After a shuffle, the compiler keeps the address, and does not work it out in every step. */
+    return {near, (uint32_t *)shared,
+            __shfl_sync(ALL, (uint32_t)__cvta_generic_to_shared(marks), 0)};
 }
 
 /* Needs:   the words, the spans and the tasks.
@@ -346,6 +355,7 @@ template <bool EACH> __global__ void tuned_hubs(Data data) {
 
 /* How many of two ranks a list holds, which must not be empty. Both searches go side by side, with
  * no branch that depends on the list. Each rank found is credited as a third corner. */
+template <bool EACH>
 __device__ static uint32_t find_two(const Data &data, TrianglesSpan list, uint2 wanted) {
     uint2 at = {list.begin, list.begin};
 #pragma unroll 1
@@ -355,7 +365,7 @@ __device__ static uint32_t find_two(const Data &data, TrianglesSpan list, uint2 
         at.y = merged_head(&data, middle.y) <= wanted.y ? middle.y : at.y;
     }
     bool one = merged_head(&data, at.x) == wanted.x, other = merged_head(&data, at.y) == wanted.y;
-    if (data.vertex_triangles) {
+    if (EACH) {
         tuned_credit(&data, wanted.x, one);
         tuned_credit(&data, wanted.y, other);
     }
@@ -369,7 +379,7 @@ __device__ static TrianglesSpan span_of_teammate(TrianglesSpan mine, uint32_t ma
 /* merge_lists for a whole warp. A team takes its lanes' pairs in turn: it reads the shorter list
  * side by side, and looks each entry up in the longer. The counts go to the lanes whose pairs
  * they are only if corners are credited. */
-__device__ static uint32_t search_lists(const Data &data, TrianglesPair pair) {
+template <bool EACH> __device__ static uint32_t search_lists(const Data &data, TrianglesPair pair) {
     bool swap = span_length(pair.one) > span_length(pair.other);
     uint32_t mine = 0;
 #pragma unroll 1
@@ -380,9 +390,9 @@ __device__ static uint32_t search_lists(const Data &data, TrianglesPair pair) {
 #pragma unroll 1
         for (uint32_t i = shorter.begin + lane() % TEAM; i < shorter.end; i += 2 * TEAM) {
             uint32_t second = i + TEAM < shorter.end ? merged_head(&data, i + TEAM) : ALL;
-            found += find_two(data, longer, {merged_head(&data, i), second});
+            found += find_two<EACH>(data, longer, {merged_head(&data, i), second});
         }
-        if (data.vertex_triangles) {
+        if (EACH) {
             found = __shfl_sync(ALL, sum_of(found, TEAM), 0, TEAM);
             found = lane() % TEAM == mate ? found : 0;
         }
@@ -395,11 +405,13 @@ __device__ static uint32_t search_lists(const Data &data, TrianglesPair pair) {
  * Threads: one for each of those arcs, which merges the lists of its tail and its head. A warp
  *          with a long merge works in teams of 8 lanes instead.
  * Leaves:  the rest of the triangles added to the sums. */
-__global__ void tuned_merge(Data data) {
+template <bool EACH> __global__ void tuned_merge(Data data) {
+    if (!EACH) /* so that the compiler drops all crediting */
+        data.vertex_triangles = data.middle_triangles = nullptr;
     uint32_t item = data.part.begin + thread_index();
     TrianglesPair pair = item < data.part.end ? pair_to_merge(&data, item) : TrianglesPair{};
     bool slow = __any_sync(ALL, span_length(pair.one) + span_length(pair.other) > LONG_MERGE);
-    uint32_t found = slow ? search_lists(data, pair) : merge_lists(&data, pair);
+    uint32_t found = slow ? search_lists<EACH>(data, pair) : merge_lists(&data, pair);
     credit_pair(&data, pair, found);
     found = sum_of(found, WARP);
     if (!lane())
@@ -456,7 +468,8 @@ static void hubs(Shape shape, const Data *data) {
 static void merge(Shape shape, const Data *data) {
     Data own = *data;
     own.heads = data->ranked ? data->heads : (uint32_t *)data->to;
-    launch_part(tuned_merge, shape, 0, &own, shape.block.x,
+    launch_part(data->vertex_triangles ? tuned_merge<true> : tuned_merge<false>, shape, 0, &own,
+                shape.block.x,
                 data->ranked ? merge_steps(data->m, data->hubs) : SHAPE_BLOCK * 256.0);
 }
 
@@ -484,8 +497,8 @@ static void orient(Shape shape, const Data *data) {
 
 static size_t prepare(const Data *sizes) {
     load_kernels(tuned_degree, tuned_classify, tuned_rank, tuned_orient, tuned_sort, tuned_lists,
-                 tuned_plan, tuned_pack, tuned_hubs<false>, tuned_hubs<true>, tuned_merge,
-                 tuned_total);
+                 tuned_plan, tuned_pack, tuned_hubs<false>, tuned_hubs<true>, tuned_merge<false>,
+                 tuned_merge<true>, tuned_total);
     size_t bytes = 0;
     cub::DoubleBuffer<uint64_t> none;
     cub::DeviceRadixSort::SortKeys(nullptr, bytes, none, max(sizes->n, max_tasks(sizes)), 0,

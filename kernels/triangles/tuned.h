@@ -14,10 +14,9 @@ enum {
     TRIANGLES_MAX_HUBS = 1 << 18, /* a bit for each must fit in shared memory */
     TRIANGLES_TASK_SPANS = 1024,  /* the most arcs into a hub that one block takes */
     TRIANGLES_WARP_EDGES = 256,   /* of one warp, in `degree` and `orient` */
-    TRIANGLES_TILE = 1664,        /* arcs and ranks, together, whose lists one block sorts */
-    TRIANGLES_TILE_THREADS = 256,
-    TRIANGLES_CLASS_BITS = 8, /* of the key that vertices are sorted by */
-    TRIANGLES_SUMS = 32,      /* that blocks take turns to add to */
+    TRIANGLES_TILE = 1856,        /* arcs and ranks, together, whose lists one block sorts */
+    TRIANGLES_CLASS_BITS = 8,     /* of the key that vertices are sorted by */
+    TRIANGLES_SUMS = 32,          /* that blocks take turns to add to */
     TRIANGLES_SUMS_APART = 32,
 };
 
