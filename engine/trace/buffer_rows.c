@@ -108,7 +108,7 @@ static bool load_pages(const TraceReader *reader, const StoredBuffer *stored, in
         }
     }
     ZSTD_freeDCtx(unpacker);
-    sqlite3_finalize(latest);
+    database_shelve(latest);
     return ok || damaged(reader, "a page of a buffer is missing or garbled", failure);
 }
 
@@ -134,7 +134,7 @@ static Contents *load_contents(const TraceReader *reader, const StoredBuffer *st
         contents_release(contents);
         contents = NULL;
     }
-    sqlite3_finalize(changes);
+    database_shelve(changes);
     return contents;
 }
 
@@ -247,8 +247,8 @@ Snapshot *buffer_rows_load(const TraceReader *reader, const Frame *step, BufferC
                 (!reader->shaped || snapshot_reserve_unstored(loading.snapshot, unstored))) ||
                out_of_memory(reader, failure)) &&
               add_buffers(&loading, rows, count);
-    sqlite3_finalize(loading.summaries);
-    sqlite3_finalize(rows);
+    database_shelve(loading.summaries);
+    database_shelve(rows);
     if (!ok) {
         snapshot_release(loading.snapshot);
         return NULL;

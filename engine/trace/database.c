@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -166,12 +167,54 @@ static bool bind(sqlite3_stmt *statement, const char *types, va_list values) {
     return status == SQLITE_OK;
 }
 
+/* Statements that wait to be used again, of any connection. */
+static struct {
+    pthread_mutex_t lock;
+    sqlite3_stmt *items[128];
+    size_t count;
+} shelf = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* With no `sql`, any of the connection's. */
+static sqlite3_stmt *take_shelved(const sqlite3 *database, const char *sql) {
+    sqlite3_stmt *found = NULL;
+    pthread_mutex_lock(&shelf.lock);
+    for (size_t i = 0; !found && i < shelf.count; i++)
+        if (sqlite3_db_handle(shelf.items[i]) == database &&
+            (!sql || !strcmp(sqlite3_sql(shelf.items[i]), sql))) {
+            found = shelf.items[i];
+            shelf.items[i] = shelf.items[--shelf.count];
+        }
+    pthread_mutex_unlock(&shelf.lock);
+    return found;
+}
+
+void database_shelve(sqlite3_stmt *statement) {
+    if (!statement)
+        return;
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    pthread_mutex_lock(&shelf.lock);
+    bool fits = shelf.count < sizeof shelf.items / sizeof(sqlite3_stmt *);
+    if (fits)
+        shelf.items[shelf.count++] = statement;
+    pthread_mutex_unlock(&shelf.lock);
+    if (!fits)
+        sqlite3_finalize(statement);
+}
+
+void database_close(sqlite3 *database) {
+    for (sqlite3_stmt *statement; (statement = take_shelved(database, NULL));)
+        sqlite3_finalize(statement);
+    sqlite3_close(database);
+}
+
 sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...) {
-    sqlite3_stmt *statement = NULL;
+    sqlite3_stmt *statement = take_shelved(database, sql);
     va_list values;
     va_start(values, types);
-    bool ready = sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK &&
-                 bind(statement, types, values);
+    bool ready =
+        (statement || sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK) &&
+        bind(statement, types, values);
     va_end(values);
     if (ready)
         return statement;

@@ -27,6 +27,10 @@ bool database_create_tables(sqlite3 *database);
 /* Prepares a statement and binds its parameters, one for each letter of `types`: i for int64_t,
  * d for double, t for text, b for a blob and its size_t length. NULL on failure. */
 sqlite3_stmt *database_query(sqlite3 *database, const char *sql, const char *types, ...);
+/* Takes back such a statement, or NULL, so that the next query with its text need not be parsed.
+ * Its connection must then end by database_close. */
+void database_shelve(sqlite3_stmt *statement);
+void database_close(sqlite3 *database);
 /* Binds and runs a statement that is kept for use again. It gives no rows, or else `number`. */
 bool database_run(sqlite3_stmt *statement, int64_t *number, const char *types, ...);
 /* Runs a statement from database_query that gives no rows, and frees it. */

@@ -40,21 +40,16 @@ static const char *argument_text(sqlite3_stmt *row, Arena *texts) {
 
 static bool load_call_arguments(const TraceReader *reader, Frame *frame, Arena *texts,
                                 Failure *failure) {
-    int64_t count = 0;
-    database_number(database_query(reader->database,
-                                   "SELECT min(count(*), ?) FROM arguments WHERE step = ?", "ii",
-                                   (int64_t)MAX_ROWS, reader->base + frame->number),
-                    &count);
-    Argument *arguments = arena_allocate(texts, ((size_t)count + 1) * sizeof *arguments);
-    if (!arguments)
-        return out_of_memory(reader, failure);
     sqlite3_stmt *rows = database_query(
         reader->database,
         "SELECT a.name, a.type, a.value, a.buffer, b.name FROM arguments a LEFT JOIN buffers b"
         " USING (buffer) WHERE step = ? ORDER BY position LIMIT ?",
-        "ii", reader->base + frame->number, count);
-    int status;
-    while ((status = next_row(rows)) == SQLITE_ROW)
+        "ii", reader->base + frame->number, (int64_t)MAX_ROWS);
+    size_t count = count_rows(rows);
+    Argument *arguments = arena_allocate(texts, (count + 1) * sizeof *arguments);
+    int status = SQLITE_ERROR;
+    while ((arguments || out_of_memory(reader, failure)) &&
+           (status = next_row(rows)) == SQLITE_ROW && count--)
         arguments[frame->call.argument_count++] = (Argument){
             arena_text(texts, database_text(rows, 0)), arena_text(texts, database_text(rows, 1)),
             argument_text(rows, texts), sqlite3_column_int64(rows, 3)};
@@ -131,7 +126,7 @@ static Traffic load_traffic(const TraceReader *reader, int64_t step) {
         traffic = (Traffic){sqlite3_column_int64(row, 0), (uint64_t)sqlite3_column_int64(row, 1),
                             (uint64_t)sqlite3_column_int64(row, 2),
                             (uint64_t)sqlite3_column_int64(row, 3)};
-    sqlite3_finalize(row);
+    database_shelve(row);
     return traffic;
 }
 
@@ -151,7 +146,7 @@ static bool load_step(const TraceReader *reader, Frame *frame, Arena *texts, Fai
         frame->traffic = load_traffic(reader, frame->number);
         found = !is_program(reader) || read_call(row, frame, texts);
     }
-    sqlite3_finalize(row);
+    database_shelve(row);
     if (!found || !isfinite(frame->seconds) || frame->seconds < 0)
         return damaged(reader, "a step is missing or garbled", failure);
     if (!is_program(reader))
@@ -456,7 +451,7 @@ bool reader_adopt(TraceReader *reader, Failure *failure) {
 }
 
 void reader_close(TraceReader *reader) {
-    sqlite3_close(reader->database);
+    database_close(reader->database);
     info_release(reader->info);
     *reader = (TraceReader){0};
 }

@@ -22,12 +22,12 @@ static inline int next_row(sqlite3_stmt *rows) {
     return rows ? sqlite3_step(rows) : SQLITE_ERROR;
 }
 
-/* Frees a statement whose rows were read until sqlite3_step gave `status`. */
+/* Shelves a statement whose rows were read until sqlite3_step gave `status`. */
 static inline bool read_all(const TraceReader *reader, sqlite3_stmt *rows, int status,
                             Failure *failure) {
     if (status != SQLITE_DONE)
         damaged(reader, sqlite3_errmsg(reader->database), failure);
-    sqlite3_finalize(rows);
+    database_shelve(rows);
     return status == SQLITE_DONE;
 }
 

@@ -414,7 +414,7 @@ static void close_database(TraceWriter *writer) {
     for (int i = 0; i < STATEMENT_COUNT; i++)
         sqlite3_finalize(writer->statements[i]);
     memset(writer->statements, 0, sizeof writer->statements);
-    sqlite3_close(writer->database);
+    database_close(writer->database);
     writer->database = NULL;
 }
 

@@ -12,7 +12,7 @@
 enum { STRETCH_CELLS = 256 };
 
 static bool is_listed(const char *list, const char *name) {
-    for (size_t length = strlen(name); list; list = strchr(list, ',')) {
+    for (size_t length = list ? strlen(name) : 0; list; list = strchr(list, ',')) {
         list += strspn(list, ", ");
         if (!strncmp(list, name, length) && strchr(",", list[length + strspn(list + length, " ")]))
             return true;

@@ -7,11 +7,21 @@
 #include "engine/record/summary.h"
 #include "engine/trace/database.h"
 
-/* A comparison does this for every live buffer at every step, so it has no branch to mispredict. */
+/* A comparison does this for every live buffer at every step, mostly in order. So it looks first
+ * where it last looked in that list. */
 static const Buffer *find_id(const Buffer *buffers, size_t count, int64_t id) {
+    static _Thread_local size_t places[256];
+    size_t *last = &places[(uintptr_t)buffers * 0x9e3779b97f4a7c15 >> 56], place = 0;
+    if (*last < count && buffers[*last].id == id)
+        return &buffers[*last];
+    if (*last + 1 < count && buffers[*last + 1].id == id)
+        return &buffers[++*last];
+    if (!count)
+        return NULL;
     for (; count > 1; count -= count / 2)
-        buffers += (buffers[count / 2].id <= id) * (count / 2);
-    return count && buffers->id == id ? buffers : NULL;
+        place += (buffers[place + count / 2].id <= id) * (count / 2);
+    *last = place;
+    return buffers[place].id == id ? &buffers[place] : NULL;
 }
 
 const Buffer *frame_buffer_by_id(const Frame *frame, int64_t id) {
@@ -41,6 +51,8 @@ static uint64_t digest_of(const Buffer *buffer) {
 }
 
 bool state_same_bytes(const Buffer *one, const Buffer *other) {
+    if (one && other && one->summary && one->summary == other->summary) /* frames share it */
+        return true;
     if (!state_is_known(one) || !state_is_known(other) || buffer_bytes(one) != buffer_bytes(other))
         return false;
     if (one->data && other->data)
