@@ -33,15 +33,50 @@ extern "C" __global__ void warpwalk_digest(const uint8_t *memory, size_t bytes, 
     }
 }
 
+/* The least and the greatest key of numbers of up to 32 bits, in the top bits of a word. */
+struct KeyRange {
+    uint32_t least, greatest;
+};
+
+/* partial_add takes four times the instructions, so it gets only what has a NaN or an infinity. */
+template <uint32_t WIDTH>
+static __device__ bool widen_if_finite(KeyRange *range, NumberFormat format, ulonglong2 words) {
+    constexpr uint32_t SHIFT = 32 - 8 * WIDTH;
+    uint32_t sign = format.sign << SHIFT, exponent = format.exponent << SHIFT;
+    uint32_t flips = exponent ? ~0u : 0;
+    KeyRange wider = *range;
+#pragma unroll
+    for (uint32_t at = 0; at < 16; at += WIDTH) {
+        uint32_t bits = (uint32_t)((at < 8 ? words.x : words.y) >> at % 8 / 4 * 32)
+                        << (SHIFT - at % 4 * 8);
+        uint32_t key = bits ^ (((uint32_t)((int32_t)bits >> 31) & flips) | sign);
+        wider = {min(wider.least, key), max(wider.greatest, key)};
+    }
+    if (exponent && (wider.greatest >= (exponent | sign) || wider.least <= ~(exponent | sign)))
+        return false;
+    *range = wider;
+    return true;
+}
+
 template <uint32_t WIDTH>
 static __device__ PartialSummary sum_share(const uint8_t *memory, uint64_t bytes,
                                            NumberFormat format, uint64_t thread, uint64_t threads) {
     PartialSummary sum = partial_empty();
+    KeyRange range = {~0u, 0};
     for (uint64_t i = thread; i < bytes / 16; i += threads) {
         ulonglong2 words = ((const ulonglong2 *)memory)[i];
+        if constexpr (WIDTH < 8)
+            if (widen_if_finite<WIDTH>(&range, format, words)) {
+                sum.digest += digest_mix(words.x, 2 * i) + digest_mix(words.y, 2 * i + 1);
+                continue;
+            }
         partial_add(&sum, format, WIDTH, words.x, 2 * i, 8);
         partial_add(&sum, format, WIDTH, words.y, 2 * i + 1, 8);
     }
+    if constexpr (WIDTH < 8)
+        if (range.least <= range.greatest)
+            partial_merge(&sum,
+                          {0, range.least >> (32 - 8 * WIDTH), range.greatest >> (32 - 8 * WIDTH)});
     if (uint64_t at = bytes / 16 * 16 + 8 * thread; at < bytes) {
         uint32_t size = bytes - at < 8 ? bytes - at : 8;
         uint64_t word = 0;
