@@ -11,7 +11,8 @@ char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *stat
 
 /* 1 for a character that opens a bracket, and -1 for one that closes it. */
 static int nesting(char c) {
-    return !c ? 0 : strchr("(<[{", c) ? 1 : strchr(")>]}", c) ? -1 : 0;
+    return (c == '(' || c == '<' || c == '[' || c == '{') -
+           (c == ')' || c == '>' || c == ']' || c == '}');
 }
 
 /* The bracket that is closed just before `end`, or `start`. */
@@ -27,7 +28,7 @@ static const char *after_last(const char *start, const char *end, const char *se
     const char *found = start;
     size_t length = strlen(separator);
     for (int depth = 0; start + length < end; depth += nesting(*start++))
-        if (!depth && !strncmp(start, separator, length))
+        if (!depth && *start == *separator && !strncmp(start, separator, length))
             found = start + length;
     return found;
 }

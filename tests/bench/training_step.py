@@ -1,7 +1,7 @@
 """What recording costs for a training step of GPT-2's size: python3 training_step.py WARPWALK
 
-It needs a GPU and PyTorch. It trains alone, and then under `record` for two lengths of run, whose
-difference leaves out the start. A second argument gives fewer layers than 12.
+It needs a GPU and PyTorch. It trains alone, and then under `record`. A second argument gives fewer
+layers than 12.
 """
 
 from __future__ import annotations
@@ -15,10 +15,10 @@ import tempfile
 import time
 
 WIDTH, HEADS, TOKENS, BATCH, WORDS = 768, 12, 512, 8, 50304
-SHORT, LONG = 3, 8
+STEPS = 7
 
 
-def train(layers: int, steps: int) -> None:
+def train(layers: int) -> None:
     import torch
     from torch import nn
 
@@ -42,7 +42,7 @@ def train(layers: int, steps: int) -> None:
         nn.Embedding(WORDS, WIDTH), *(Layer() for _ in range(layers)), nn.LayerNorm(WIDTH)
     ).cuda()
     optimizer = torch.optim.AdamW(model.parameters(), 1e-4)
-    for _ in range(steps):
+    for _ in range(STEPS):
         start = time.perf_counter()
         words = torch.randint(WORDS, (BATCH, TOKENS + 1)).cuda()
         with torch.autocast("cuda", torch.bfloat16):
@@ -55,32 +55,30 @@ def train(layers: int, steps: int) -> None:
         print(json.dumps([time.perf_counter() - start, loss.item()]))
 
 
-def run(before: list[str], layers: str, steps: int) -> tuple[float, list[float]]:
+def run(before: list[str], layers: str) -> tuple[float, list[float]]:
     """The median time of the steps after the first two, and all the losses."""
-    command = [*before, sys.executable, __file__, "--train", layers, str(steps)]
+    command = [*before, sys.executable, __file__, "--train", layers]
     printed = subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout
     seconds, losses = zip(*map(json.loads, printed.splitlines()))
     return statistics.median(seconds[2:]), list(losses)
 
 
 def measure(warpwalk: str, layers: str = "12") -> None:
-    alone, losses = run([], layers, LONG)
+    alone, losses = run([], layers)
     with tempfile.TemporaryDirectory() as folder:
-        trace, sizes = os.path.join(folder, "run.wwt"), []
-        for steps in SHORT, LONG:
-            recorded, recorded_losses = run([warpwalk, "record", "-o", trace, "--"], layers, steps)
-            sizes.append(os.path.getsize(trace) / 1e6)
-    each = (sizes[1] - sizes[0]) / (LONG - SHORT)
+        trace = os.path.join(folder, "run.wwt")
+        recorded, recorded_losses = run([warpwalk, "record", "-o", trace, "--"], layers)
+        size = os.path.getsize(trace) / 1e6
     print(
         f"a step: {alone * 1e3:.1f} ms alone, {recorded * 1e3:.0f} ms recorded"
-        f" ({recorded / alone:.1f} times), {each:.2f} MB;"
-        f" the start: {sizes[0] - SHORT * each:.1f} MB"
+        f" ({recorded / alone:.1f} times), {size / STEPS:.2f} MB;"
+        f" all {STEPS} with the start: {size:.1f} MB"
     )
     print("the losses are", "the same" if losses == recorded_losses else "NOT the same")
 
 
 if sys.argv[1:2] == ["--train"]:
-    train(int(sys.argv[2]), int(sys.argv[3]))
+    train(int(sys.argv[2]))
 elif len(sys.argv) in (2, 3):
     measure(*sys.argv[1:])
 else:

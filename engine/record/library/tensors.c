@@ -46,7 +46,8 @@ static void count_as_tensor(Region *region) {
     if (!region->buffer.tensor)
         tensor_bytes += region_bytes(region);
     region->buffer.tensor = true;
-    large |= !aside_depth && tensor_bytes > LARGE_BYTES; /* an autotuner flushes caches with more */
+    if (!aside_depth) /* an autotuner flushes caches with more */
+        large |= tensor_bytes > LARGE_BYTES || region_bytes(region) > LARGE_BYTES / 2;
 }
 
 static void keep_whole(Region *pool) {
