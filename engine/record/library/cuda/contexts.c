@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/record/library/changes.h"
 #include "engine/record/library/cuda/inspect.h"
 #include "engine/record/library/link.h"
 #include "engine/record/library/shadow.h"
@@ -172,14 +173,16 @@ static const char *read_memory(const Region *region, size_t offset, size_t bytes
     return read ? context->staging : NULL;
 }
 
-/* A copy from memory that is gone only fails, but a kernel that read it would end the program. */
+/* A copy from memory that is gone only fails, but a kernel that read it would end the program.
+ * A kernel also draws managed memory to the device, which is worth it only for a summary. */
 static bool can_digest(const Region *region) {
     Context *context = find(region->context);
     CUpointer_attribute asked = CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL;
     int device = -1;
     CUcontext popped;
-    if (region->kind != MEMORY_DEVICE || region->adopted || region->buffer.address % 16 ||
-        driver.cuCtxPushCurrent(context->handle))
+    bool managed = region->kind == MEMORY_MANAGED && (region->oversized || changes_summarising());
+    if ((region->kind != MEMORY_DEVICE && !managed) || region->adopted ||
+        region->buffer.address % 16 || driver.cuCtxPushCurrent(context->handle))
         return false;
     driver.cuPointerGetAttributes(1, &asked, (void *[]){&device}, region->buffer.address);
     load_kernels(context);

@@ -68,6 +68,12 @@ static bool freeing(const DriverCall *call) {
     return false;
 }
 
+/* It keeps the lock, or a module's variables could go while another thread's step reads them. */
+static bool unloading(const DriverCall *call) {
+    (void)call;
+    return true;
+}
+
 const CallHandler memory_calls[] = {
     {"cuMemAlloc_v2", NULL, allocated},
     {"cuMemAllocPitch_v2", NULL, allocated_rows},
@@ -82,5 +88,7 @@ const CallHandler memory_calls[] = {
     {"cuMemFreeHost", freeing, all_finished},
     {"cuMemHostUnregister", freeing, NULL},
     {"cuIpcCloseMemHandle", freeing, NULL},
+    {"cuModuleUnload", unloading, NULL},
+    {"cuLibraryUnload", unloading, NULL},
     {0},
 };
