@@ -77,7 +77,13 @@ static void say_changes(const Frame *frame, const Names *changed, const Names *u
               changed->count ? " It may have written "
                              : snippet_of("%s may have written ", doer.text).text,
               unsure);
-    if (!changed->count && !unsure->count && frame->kind != STEP_HOST && frame->kind != STEP_GAP)
+    if (changed->count || unsure->count || frame->kind == STEP_HOST || frame->kind == STEP_GAP)
+        return;
+    const Argument *from = frame->call.argument_count > 1 ? &frame->call.arguments[1] : NULL;
+    if (frame->kind == STEP_COPY && from && from->buffer &&
+        !strcmp(frame->launch.kernel, "copy to host"))
+        SAY(caption->step, "The host read from %s.", words_middle(from->text, LONGEST_TENSOR).text);
+    else
         SAY(caption->step, "%s changed nothing that was recorded.", doer.text);
 }
 
