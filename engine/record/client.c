@@ -181,6 +181,16 @@ static bool take_member(const Client *client, Sequence *sequence, Message messag
     return true;
 }
 
+/* A library's kernels load whole tiles, and drop what lay outside the problem. */
+static bool is_librarys_habit(const Begun *begun, Message message) {
+    const OperatorMessage *by = &begun->cause.about;
+    RawFinding finding;
+    return message.type == MESSAGE_FINDING && take(&message, &finding, sizeof finding) &&
+           finding.kind == FINDING_UNWRITTEN && finding.space == SPACE_SHARED &&
+           ((by->serial && !*by->parameters) || strstr(begun->symbol, "_cublas") ||
+            strstr(begun->symbol, "_cudnn"));
+}
+
 /* The messages that may come at any time: frees, cancellations, callers, operators, texts and
  * insides. */
 static bool take_notice(Client *client, Sequence *sequence, Message message) {
@@ -204,7 +214,7 @@ static bool take_notice(Client *client, Sequence *sequence, Message message) {
             sequence->state.refused = true;
             failure_set(&sequence->state.failure, STATUS_SYSTEM, "%s", text);
         }
-    } else {
+    } else if (!is_librarys_habit(&client->begun, message)) {
         return insides_take(&client->insides, message.type, message.data, message.bytes);
     }
     return true;

@@ -134,6 +134,7 @@ def jax() -> None:
         layout = Thing(_xla_layout=lambda: Thing(minor_to_major=lambda: order))
         part = Thing(size=6, nbytes=12, shape=(2, 3), dtype=half, _pjrt_layout=layout)
         part.platform, part.unsafe_buffer_pointer = lambda: "gpu", lambda: address
+        part.block_until_ready = lambda: part
         return Thing(_arrays=[part])
 
     print(os.environ["XLA_PYTHON_CLIENT_ALLOCATOR"])

@@ -68,5 +68,9 @@ def delicate() -> None:
         print(named.sum("row"), named.rename(row="line").cuda().exp().names)
 
 
+def overrun() -> None:
+    normalize[(4,)](torch.ones(60, device="cuda"), torch.empty(4, 16, device="cuda"), 16, 16)
+
+
 torch.manual_seed(0)
 globals()[sys.argv[1]]()

@@ -171,7 +171,7 @@ void warpwalk_record_describe(const Operand *tensors, size_t count) {
 }
 
 void warpwalk_record_aside(int change) {
-    aside_depth += change > 0 ? 1 : aside_depth ? -1 : 0;
+    operator_set_aside(change > 0);
 }
 
 void warpwalk_record_caller(void (*ask)(ProgramPlace *)) {

@@ -58,7 +58,8 @@ void warpwalk_record_operator_end(const Operand *outputs, size_t count);
 /* Describes tensors outside any operator. */
 void warpwalk_record_describe(const Operand *tensors, size_t count);
 /* With 1 and then -1, around an autotuner's trials. The thread's steps are neither recorded nor
- * counted meanwhile, and what they change goes to the next launch that touches it. */
+ * counted meanwhile, and what they change goes to the next launch that touches it. The same holds
+ * for threads that have had no operator, no `ask` and no aside of their own. */
 void warpwalk_record_aside(int change);
 /* Before each step of this thread that is in no operator, `ask` fills a zeroed ProgramPlace. It is
  * called with no lock of the library held. NULL ends that for good and in every thread, since one

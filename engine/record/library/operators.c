@@ -13,13 +13,33 @@ static _Thread_local size_t unfollowed; /* nested ones for which there was no me
 static _Thread_local void (*ask_caller)(ProgramPlace *);
 static _Thread_local ProgramPlace caller;
 static atomic_bool asking_over;
+static _Thread_local bool hooked; /* a hook has spoken for this thread */
+static atomic_int asides;         /* of all threads */
 static RegionList news;
 
 Operator *operator_current(void) {
     return unfollowed ? NULL : current;
 }
 
+static void take_as_hooked(void) {
+    aside_depth *= hooked;
+    hooked = true;
+}
+
+void operator_set_aside(bool begins) {
+    take_as_hooked();
+    int change = begins ? 1 : aside_depth ? -1 : 0;
+    aside_depth += change;
+    asides += change;
+}
+
+void operator_share_aside(void) {
+    if (!hooked)
+        aside_depth = asides > 0;
+}
+
 void operator_set_caller(void (*ask)(ProgramPlace *)) {
+    take_as_hooked();
     ask_caller = ask;
     if (!ask)
         asking_over = true;
@@ -77,6 +97,7 @@ void operator_describe(const Operand *tensors, size_t count) {
 void operator_begin(const char *name, const char *file, int line, const char *parameters,
                     const Operand *inputs, size_t count) {
     static uint64_t serial;
+    take_as_hooked();
     Operator *begun = unfollowed ? NULL : calloc(1, sizeof *begun);
     if (!begun || !array_reserve(begun->operands, begun->capacity, count + 1)) {
         free(begun);

@@ -26,6 +26,11 @@ Region *operator_allocate(uint64_t address, size_t bytes, bool for_graphs);
 void operator_set_caller(void (*ask)(ProgramPlace *));
 /* A back end calls it before it takes the lock for a call that may be a step. */
 void operator_ask_caller(void);
+
+/* Begins or ends a stretch of this thread's work that is set aside. */
+void operator_set_aside(bool begins);
+/* XLA makes its trials on threads that Python never sees. Such a thread is aside while any is. */
+void operator_share_aside(void);
 /* Tells the recorder what caused the step that has begun, if that is known. */
 void operator_send(void);
 

@@ -24,6 +24,7 @@ static const RegionList *scope;
 void steps_lock(void) {
     pthread_mutex_lock(&lock);
     locked = true;
+    operator_share_aside();
 }
 
 void steps_unlock(void) {

@@ -58,7 +58,7 @@ static void jax_is_watched_on_a_gpu_only(void **state) {
     assert_contains(printed, "platform\naside 1\naside -1\nfast fast\nNone None\n"
                              "describe =jit(f).in0@256:11,1048576/1\ndescribe "
                              "=jit(f).in1@512:11,524288/2,2/1\nbegin jit(f)() ");
-    assert_contains(printed, ":143 =@256:11,2/3,3/1 =@512:11,2/1,3/2\ndescribe =jit(f).out0@512");
+    assert_contains(printed, ":144 =@256:11,2/3,3/1 =@512:11,2/1,3/2\ndescribe =jit(f).out0@512");
     assert_contains(printed, "\nend =@512:11,2/1,3/2\n");
     setenv("XLA_PYTHON_CLIENT_ALLOCATOR", "bfc", 1);
     printed = played("jax", NULL);

@@ -59,6 +59,18 @@ static void assert_script_recorded(const char *name, const char *kernel) {
 static void cupy_is_recorded(void **state) {
     (void)state;
     assert_script_recorded("cupy", "cupy_arange");
+    assert_contains(recorded_query("SELECT group_concat(name || ' ' || type) FROM buffers"),
+                    "with_cupy.py:5 f32");
+}
+
+static void jax_is_recorded_without_its_trials(void **state) {
+    (void)state;
+    assert_script_recorded("jax", "multiply");
+    assert_contains(recorded_query("SELECT group_concat(name || ' ' || type) FROM buffers"),
+                    "jit(square).out0 f32");
+    assert_string_equal(
+        recorded_query("SELECT count(*) FROM steps WHERE kind = 'launch' AND operator IS NULL"),
+        "0");
 }
 
 static void pytorch_is_recorded(void **state) {
@@ -73,4 +85,4 @@ static void triton_is_recorded(void **state) {
 
 SUITE(cmocka_unit_test(thrust_is_recorded), cmocka_unit_test(warpwalk_is_recorded),
       cmocka_unit_test(cupy_is_recorded), cmocka_unit_test(pytorch_is_recorded),
-      cmocka_unit_test(triton_is_recorded))
+      cmocka_unit_test(triton_is_recorded), cmocka_unit_test(jax_is_recorded_without_its_trials))

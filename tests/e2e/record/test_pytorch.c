@@ -51,6 +51,13 @@ static void the_first_nan_is_tritons(void **state) {
     assert_contains(outcome->out, "with_tensors.py:28");
 }
 
+static void check_knows_where_a_tensor_ends(void **state) {
+    (void)state;
+    need_pytorch();
+    const Outcome *outcome = assert_status(RUN("check", "--", "python3", SCRIPT, "overrun"), 1);
+    assert_contains(outcome->out, "past the end of ones#1, which has 60 cells");
+}
+
 static void a_script_repeats(void **state) {
     (void)state;
     need_pytorch();
@@ -79,6 +86,7 @@ static void results_and_exceptions_are_unchanged(void **state) {
 
 SUITE(cmocka_unit_test(buffers_are_tensors_and_launches_have_lines),
       cmocka_unit_test(the_first_nan_is_tritons), cmocka_unit_test(a_script_repeats),
+      cmocka_unit_test(check_knows_where_a_tensor_ends),
       cmocka_unit_test(an_autotuners_trials_are_not_launches),
       cmocka_unit_test(compiled_kernels_have_names_and_graphs_replay),
       cmocka_unit_test(results_and_exceptions_are_unchanged))

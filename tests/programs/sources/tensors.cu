@@ -1,4 +1,6 @@
 // Tensors in a pool. Usage: tensors.cu MODE [NUMBER]; main lists the modes.
+#include <thread>
+
 #include "tensors.h"
 
 struct Pointers { // as PyTorch passes them
@@ -18,6 +20,12 @@ __global__ void to_index(Pointers p, int count) {
 __global__ void normalise(const float *x, float *p, int stride, int columns) {
     p[blockIdx.x * columns + threadIdx.x] =
         x[blockIdx.x * stride + threadIdx.x] / x[blockIdx.x * stride];
+}
+
+__global__ void past_the_tile(float *x) {
+    __shared__ float tile[2];
+    tile[0] = 1;
+    x[threadIdx.x] = tile[0] + 0 * ((volatile float *)tile)[1];
 }
 
 __global__ void poke(float *x, int index, float value) {
@@ -105,7 +113,11 @@ static void tuned(int trials) {
     for (int i = 0; i < trials; i++) {
         char *scratch = pool_take(64);
         cudaMemset(scratch, 0, 64);
-        poke<<<1, 1>>>(x.data(), 1, 7);
+        auto trial = [&] { poke<<<1, 1>>>(x.data(), 1, 7); };
+        if (i % 2)
+            std::thread(trial).join(); // as XLA does
+        else
+            trial();
         pool_give(scratch);
     }
     hook("warpwalk_record_aside", -1);
@@ -130,6 +142,7 @@ static void habits() {
     operator_begin("mm", 30, {x});
     char *workspace = pool_take(64);
     elementwise<<<1, 32>>>({{x.data<char>(), workspace}}, 0, 4);
+    past_the_tile<<<1, 1>>>((float *)workspace);
     operator_end({x});
     train(1);
 }
@@ -197,7 +210,7 @@ static void large() {
     pool_give(pool_take((256 << 20) + 1));
     hook("warpwalk_record_aside", -1);
     poke<<<1, 1>>>(x.data(), 0, 1);
-    pool_take((256 << 20) + 1);
+    pool_take((128 << 20) + 1);
     warpwalk_buffer("x", x.data(), WARPWALK_F32, 1, 4);
     Tensor y = mul(x, 2, 50);
     warpwalk_checkpoint("between");

@@ -33,6 +33,7 @@ def _operands(values: Iterable[Any], name: str) -> list[bytes]:
         value = getattr(value, "_base_array", value)  # of a random key
         for part in getattr(value, "_arrays", None) or ():
             if part.size and part.platform() in ("gpu", "cuda"):
+                part.block_until_ready()  # or XLA would launch later, on a thread of its own
                 order = part._pjrt_layout._xla_layout().minor_to_major()
                 strides, stride = [0] * len(order), 1
                 for axis in order:
