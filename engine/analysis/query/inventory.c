@@ -187,7 +187,7 @@ static bool add_use(Inventory *inventory, BufferUse use, BufferEntry *buffer, co
  * `*status` says that there is one. */
 static bool add_operands(Inventory *inventory, BufferUse use, sqlite3_stmt *rows, int *status) {
     size_t arguments = (size_t)(inventory_uses_after(inventory, use.step - 1) - inventory->uses);
-    bool has_result = false;
+    bool has_result = false, has_output = false, has_input = false, has_allocated = false;
     use.member = 0;
     for (; *status == SQLITE_ROW && sqlite3_column_int64(rows, 0) <= use.step;
          *status = sqlite3_step(rows)) {
@@ -197,7 +197,11 @@ static bool add_operands(Inventory *inventory, BufferUse use, sqlite3_stmt *rows
         /* A copy of a 2D or 3D shape does not say where it goes. */
         bool boxed = use.kind == STEP_COPY && !strcmp(use.name, "copy");
         buffer->downloaded |= boxed;
-        has_result |= sqlite3_column_int(rows, 3) && !buffer->unnamed;
+        bool output = sqlite3_column_int(rows, 3), named = *database_text(rows, 4);
+        has_result |= output && !buffer->unnamed;
+        has_output |= output;
+        has_input |= named;
+        has_allocated |= !named;
         use.position = boxed && !strcmp(database_text(rows, 4), "from")
                            ? 1 /* as the source of any other copy */
                            : OPERAND_POSITION + sqlite3_column_int(rows, 1) % OPERAND_POSITION;
@@ -205,10 +209,13 @@ static bool add_operands(Inventory *inventory, BufferUse use, sqlite3_stmt *rows
             !add_use(inventory, use, buffer, ""))
             return false;
     }
+    /* An operator may clear its workspace, and work in it, before it allocates its result. */
+    bool within =
+        has_result || use.kind == STEP_MEMSET || (has_input && has_allocated && !has_output);
     for (size_t i = arguments; i < inventory->use_count; i++) {
         BufferEntry *buffer = inventory_find(inventory, inventory->uses[i].buffer);
         if (buffer)
-            buffer->scratch &= has_result && !buffer->downloaded;
+            buffer->scratch &= within && !buffer->downloaded;
     }
     return true;
 }

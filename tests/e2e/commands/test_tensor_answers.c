@@ -87,6 +87,10 @@ static void passes_over_masks_and_workspaces_but_not_what_has_no_count(void **st
     edit(TRACE("nan"), "UPDATE summaries SET type = NULL WHERE buffer ="
                        " (SELECT buffer FROM buffers WHERE name = 'softmax.P')");
     assert_contains(OUT(2, "nan", TRACE("nan")), "softmax.P has no count of NaNs");
+    OUT(0, "nan", "-o", TRACE("nan"), SUMMARIES, PROGRAM, "sort");
+    edit(TRACE("nan"), "UPDATE summaries SET type = NULL WHERE buffer ="
+                       " (SELECT buffer FROM buffers WHERE name = 'sort#1')");
+    OUT(0, "nan", TRACE("nan"));
 }
 
 static void follows_a_stride_to_its_argument(void **state) {

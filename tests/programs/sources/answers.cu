@@ -95,6 +95,19 @@ static Tensor mul(Tensor x, float factor, int line, float litter = 0) {
     return out;
 }
 
+// It clears its workspace, and works there, before it has a result.
+static Tensor sorted(Tensor x) {
+    operator_begin("sort", 6, {x.named("", "self")});
+    char *workspace = pool_take(64);
+    cudaMemset(workspace, 0, 64);
+    elementwise<<<1, 16>>>({{(float *)workspace, x.data()}, 0});
+    Tensor out = empty(x.sizes[0], x.sizes[1]);
+    elementwise<<<1, (unsigned)(bytes(x) / 4)>>>({{out.data(), x.data()}, 1});
+    pool_give(workspace);
+    operator_end({out});
+    return out;
+}
+
 static Tensor masked(Tensor x, int row) {
     operator_begin("masked_fill", 4, {x.named("", "self")});
     Tensor out = empty(ROWS, COLUMNS);
@@ -153,6 +166,8 @@ int main(int argc, char **argv) {
         Tensor scores = masked(mul(x, 1, 3, is("litter") ? NAN : 0), row);
         fetch(mul(fused(scores, COLUMNS), 2, 8));
     }
+    if (is("sort"))
+        fetch(sorted(x));
     if (is("overflow"))
         fetch(unfused(x));
     if (is("view")) {
