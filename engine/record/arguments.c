@@ -53,6 +53,15 @@ static uint64_t word_at(const char *bytes, size_t size) {
     return word;
 }
 
+uint64_t begun_pointer(const Begun *begun, uint32_t position) {
+    const char *bytes = begun->bytes;
+    if (position >= begun->begin.argument_count)
+        return 0;
+    for (uint32_t i = 0; i < position; i++)
+        bytes += begun->sizes[i];
+    return word_at(bytes, begun->sizes[position]);
+}
+
 /* "{48 bytes: alloc1, alloc2+4096}" */
 static void describe_struct(char *text, const char *bytes, size_t size, Buffers *buffers,
                             int process, ElementType pointee) {

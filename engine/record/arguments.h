@@ -21,6 +21,8 @@ bool begun_read(Begun *begun, const char *message, size_t size);
 
 /* The type that a kernel's argument points to, or ELEMENT_TYPE_COUNT. */
 ElementType begun_pointee(const Begun *begun, size_t position);
+/* That argument as an address. 0 if there is none. */
+uint64_t begun_pointer(const Begun *begun, uint32_t position);
 
 /* Writes the arguments to the step under way, and takes what their types tell of the buffers. */
 void arguments_store(const Begun *begun, Buffers *buffers, int process);

@@ -84,7 +84,8 @@ static bool answer(Client *client, const Sequence *sequence, Verdict verdict, bo
 }
 
 static bool send_wish(Client *client, const RecordSetup *setup) {
-    WishMessage message = {client->insides.wish, ""};
+    WishMessage message = {client->insides.wish, "",
+                           begun_pointer(&client->begun, setup->sought_argument - 1)};
     if (setup->sought_buffer)
         snprintf(message.sought_buffer, sizeof message.sought_buffer, "%s", setup->sought_buffer);
     return !wants_insides(setup) || reply(client, &message, sizeof message);

@@ -195,6 +195,7 @@ typedef struct {
 typedef struct {
     InsideWish wish;
     char sought_buffer[RECORD_NAME_BYTES];
+    uint64_t sought_within; /* unless it is 0, the buffer is the one that holds this address */
 } WishMessage;
 
 typedef struct {

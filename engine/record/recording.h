@@ -39,6 +39,7 @@ typedef struct {
     /* If a buffer is named, only the writes to this byte of it are logged. */
     const char *sought_buffer;
     uint64_t sought_offset;
+    uint32_t sought_argument; /* from 1, if one points into it: a name may not be given yet */
 } RecordSetup;
 
 typedef struct {

@@ -542,23 +542,21 @@ static CellWriter find_writer(Timeline *timeline, const Difference *difference, 
     if (logged)
         tracer_advance(tracer, &found, false);
     tracer_destroy(tracer);
-    const char *lack = logged ? found.failure.message : "";
-    int length = (int)strlen(lack);
     StepKind kind = found.change.kind;
     bool dated = !in_launch && found.has_step &&
                  (kind == STEP_LAUNCH || kind == STEP_COPY || kind == STEP_MEMSET);
-    return (CellWriter){
-        .launch = dated && kind == STEP_LAUNCH ? found.change.launch_number : 0,
-        .step = snippet_of("%s", dated ? found.change.name : ""),
-        .caller = dated ? caller_at(reader, found.change.number) : (Caller){.line = 0},
-        .known = found.has_thread,
-        .block = found.block,
-        .thread = found.thread,
-        .shape = found.shape,
-        .line = found.line,
-        .file = snippet_of("%s", found.file),
-        .text = snippet_of("%s", found.text),
-        .lack = snippet_of("%.*s", length - (length && lack[length - 1] == ' '), lack)};
+    return (CellWriter){.launch = dated && kind == STEP_LAUNCH ? found.change.launch_number : 0,
+                        .step = snippet_of("%s", dated ? found.change.name : ""),
+                        .caller =
+                            dated ? caller_at(reader, found.change.number) : (Caller){.line = 0},
+                        .known = found.has_thread,
+                        .block = found.block,
+                        .thread = found.thread,
+                        .shape = found.shape,
+                        .line = found.line,
+                        .file = snippet_of("%s", found.file),
+                        .text = snippet_of("%s", found.text),
+                        .lack = snippet_of("%s", logged ? found.failure.message : "")};
 }
 
 /* The step that last changed any of a buffer, up to this one. */

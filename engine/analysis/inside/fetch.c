@@ -15,6 +15,8 @@
 #include "graphs/snippet.h"
 
 enum { STOP_CHECK_NANOSECONDS = 50000000 };
+/* On a GPU, logging so many threads takes less than starting the program once more. */
+enum { FEW_THREADS = 1 << 17 };
 
 static bool stopped(const InsideQuery *query) {
     return query->stop && *query->stop;
@@ -253,8 +255,17 @@ static Inside *run_program(const RecordSetup *setup, const InsideQuery *query, c
     return inside;
 }
 
-/* By cell it takes two runs: one finds the blocks, and one logs them. A tensor that had another
- * name then takes a third. */
+/* From 1, or 0. Any other buffer has its name from the start, and may be a part of what an argument
+ * points into. */
+static uint32_t argument_of_tensor(const Frame *frame, const Buffer *buffer) {
+    for (uint32_t i = 0; buffer && buffer->tensor && i < frame->call.argument_count; i++)
+        if (frame->call.arguments[i].buffer == buffer->id)
+            return i + 1;
+    return 0;
+}
+
+/* By cell a large launch takes two runs: one finds the blocks, and one logs them. A tensor that is
+ * no argument, and had another name then, takes a third. */
 static Inside *run_again(const RecordSetup *original, const InsideQuery *query, const Frame *first,
                          Failure *failure) {
     RecordSetup setup = *original;
@@ -266,11 +277,24 @@ static Inside *run_again(const RecordSetup *original, const InsideQuery *query, 
     setup.output = open("/dev/null", O_WRONLY | O_CLOEXEC);
     setup.silent = true;
     const Buffer *buffer = query->by_cell ? frame_any_of(first, query->cell.buffer) : NULL;
+    Snippet sought = snippet_of("%s", buffer ? buffer->name : ""), renamed;
+    Shape shape = first->launch.shape;
+    if (buffer && first->info->gpu &&
+        (double)extent_count(shape.grid) * (double)extent_count(shape.block) <= FEW_THREADS) {
+        setup.blocks = (BlockChoice){.all = true};
+        Inside *whole = run_program(&setup, query, first, &sought, failure);
+        if (!whole || has_writers(whole, query, true)) {
+            close(setup.output);
+            return whole;
+        }
+        inside_free(whole);
+    }
     setup.sought_buffer = buffer ? buffer->name : query->by_cell ? "" : NULL;
     setup.sought_offset = (uint64_t)query->cell.offset;
-    Snippet sought = snippet_of("%s", buffer ? buffer->name : ""), renamed;
+    setup.sought_argument = argument_of_tensor(first, buffer);
     Inside *inside = run_program(&setup, query, first, &sought, failure);
-    if (inside && buffer && !inside->block_count && strcmp(sought.text, buffer->name) != 0) {
+    if (inside && buffer && !inside->block_count && !setup.sought_argument &&
+        strcmp(sought.text, buffer->name) != 0) {
         inside_free(inside);
         renamed = sought;
         setup.sought_buffer = renamed.text;

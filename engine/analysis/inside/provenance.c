@@ -461,10 +461,10 @@ static void find_thread(Tracer *tracer, Provenance *provenance, int64_t step) {
     uint64_t writes = search_blocks(tracer, provenance);
     const char *gap = tracer->inside->left_out ? tracer->inside->left_out : tracer->inside->unseen;
     if (!provenance->has_thread)
-        failure_set(&provenance->failure, STATUS_NEGATIVE, "%s %s",
+        failure_set(&provenance->failure, STATUS_NEGATIVE, "%s%s%s",
                     writes ? "No write in the log left this value, as happens where threads race."
                            : "The log has no write to this cell.",
-                    gap ? gap : "");
+                    gap ? " " : "", gap ? gap : "");
 }
 
 /* A launch that stored the value again changed nothing, so only its log can tell. */

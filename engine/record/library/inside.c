@@ -31,7 +31,8 @@ void inside_judged(bool accepted) {
     steps++;
     wish = told ? message.wish : (InsideWish){0};
     if (wish.sought) {
-        const Region *region = find_sought(message.sought_buffer);
+        const Region *region = regions_find_buffer(message.sought_within);
+        region = region ? region : find_sought(message.sought_buffer);
         wish.sought = region ? region->buffer.address + wish.sought - 1 : 1;
     }
     requests_left = wish.budget;
