@@ -6,6 +6,7 @@
  * it checks every move, knows when the game is over, and neither sends nor asks for a pass. */
 #include <getopt.h>
 #include <math.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,17 +22,18 @@
 
 static const char usage[] =
     "usage: match [--games 60] [--jobs 1] [--share A|B|AB] [--size 8x8] [--seed 1] [--solve 0]\n"
-    "             [--verbose] A B\n"
+    "             [--apart] [--verbose] A B\n"
     "  A, B       the commands that start the two engines\n"
     "  --jobs     games to play at once, each with its own engines\n"
     "  --share    start this engine once, and let it serve the games in turn: for one on a GPU\n"
+    "  --apart    two shared engines are on different devices, and may think at the same time\n"
     "  --solve    play perfectly for both engines from this many empty squares\n"
     "  --verbose  print each game as GGF on standard error";
 
 typedef struct {
     const char *commands[2];
     int games, jobs, seed, solved_empties, width, height;
-    bool shared[2], verbose;
+    bool shared[2], apart, verbose;
 } Settings;
 
 /* The first engine is Black in the even games. */
@@ -75,6 +77,7 @@ typedef struct {
     const Settings *settings;
     Game *games;
     GtpEngine shared[2];
+    pthread_mutex_t turns[2];
     atomic_int next;
     int finished, half_points;
     Failure *failure;
@@ -96,9 +99,10 @@ static bool play_move(Match *match, GtpEngine own[2], int index, Failure *failur
     int engine = game->position.mover != color_of(0, index);
     if (!match->settings->shared[engine])
         return gtp_move(&own[engine], game, failure);
-    bool moved;
-#pragma omp critical(shared_engines)
-    moved = gtp_move(&match->shared[engine], game, failure);
+    pthread_mutex_t *turn = match->turns + (match->settings->apart && engine);
+    pthread_mutex_lock(turn);
+    bool moved = gtp_move(&match->shared[engine], game, failure);
+    pthread_mutex_unlock(turn);
     return moved;
 }
 
@@ -157,7 +161,8 @@ static void play_games(Match *match) {
 }
 
 static bool play_all(const Settings *settings, Game *games, Failure *failure) {
-    Match match = {settings, games, .failure = failure};
+    Match match = {settings, games, .turns = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER},
+                   .failure = failure};
     if (start_engines(settings, true, match.shared, failure)) {
 #pragma omp parallel num_threads(settings->jobs)
         play_games(&match);
@@ -224,6 +229,9 @@ static bool parse_flag(int flag, Settings *settings, Failure *failure) {
         settings->shared[1] = strpbrk(optarg, "Bb");
         return (*optarg && !optarg[strspn(optarg, "ABab")]) ||
                fail(failure, STATUS_INPUT, "--share takes A, B or AB");
+    case 'a':
+        settings->apart = true;
+        return true;
     case 'v':
         settings->verbose = true;
         return true;
@@ -234,10 +242,15 @@ static bool parse_flag(int flag, Settings *settings, Failure *failure) {
 
 static bool parse_settings(int argc, char **argv, Settings *settings, Failure *failure) {
     static const struct option flags[] = {
-        {"games", required_argument, NULL, 'g'}, {"jobs", required_argument, NULL, 'j'},
-        {"seed", required_argument, NULL, 'r'},  {"size", required_argument, NULL, 's'},
-        {"share", required_argument, NULL, 'S'}, {"solve", required_argument, NULL, 'e'},
-        {"verbose", no_argument, NULL, 'v'},     {0},
+        {"games", required_argument, NULL, 'g'},
+        {"jobs", required_argument, NULL, 'j'},
+        {"seed", required_argument, NULL, 'r'},
+        {"size", required_argument, NULL, 's'},
+        {"share", required_argument, NULL, 'S'},
+        {"solve", required_argument, NULL, 'e'},
+        {"verbose", no_argument, NULL, 'v'},
+        {"apart", no_argument, NULL, 'a'},
+        {0},
     };
     for (int flag; (flag = getopt_long(argc, argv, "", flags, NULL)) != -1;)
         if (!parse_flag(flag, settings, failure))
