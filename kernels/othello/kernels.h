@@ -102,8 +102,9 @@ typedef struct {
     bool every_move; /* plain: the root's moves do not share bounds */
     int round, plies;
     int root_count, root_quota;
-    float doubt;  /* the tuning's, or less while there are too few jobs */
-    int capacity; /* of nodes, and of jobs */
+    float doubt;      /* the tuning's, or less while there are too few jobs */
+    int capacity;     /* of nodes, and of jobs */
+    int solver_block; /* threads in a block of STEP_SOLVE_LEAVES, from `solver_shape` */
     const Root *roots;
     TreeCounts *counts;
     TreeNode *links;
@@ -148,6 +149,9 @@ typedef enum { TRAIN_PLAY, TRAIN_GATHER, TRAIN_DESCEND, TRAIN_MEASURE } TrainSte
 typedef struct {
     size_t cell_bytes, job_bytes, walker_bytes, frame_bytes, sample_bytes;
     void (*load)(void); /* spares each kernel's first launch the time of loading it */
+    /* On a GPU: the blocks of STEP_SOLVE_LEAVES for one multiprocessor of this card, with as many
+     * of `threads` as its shared memory holds at once. */
+    Shape (*solver_shape)(int threads);
     /* Both only start the work on a GPU. Any number of blocks covers it. */
     void (*launch)(TreeStep step, const Tree *tree, int ply, int blocks);
     void (*train)(TrainStep step, const Training *training);

@@ -9,7 +9,11 @@
 #include "kernels/othello/stable.h"
 #include "kernels/othello/walker.h"
 
-enum { LEAF_STEPS_AT_ONCE = 8, LEAF_UNBUDGETED_DEPTH = 4, LEAF_FRAMES = 9 };
+enum {
+    LEAF_STEPS_AT_ONCE = 8,
+    LEAF_UNBUDGETED_DEPTH = 4,
+    LEAF_FRAMES = 7, /* odd, so that neighbouring threads' frames lie in different banks */
+};
 
 typedef struct __attribute__((aligned(16))) {
     Board board;

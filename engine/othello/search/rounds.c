@@ -57,16 +57,30 @@ double rounds_wanted_jobs(const RoundDriver *rounds) {
     return searcher->tree.to_end ? jobs : jobs / MIDGAME_JOB_WEIGHT;
 }
 
+/* Returns the number of blocks that search the leaves. */
+static int shape_leaves(Searcher *searcher) {
+    int blocks = (int)(searcher->steering.threads + 0.5f);
+    searcher->tree.solver_block = TREE_BLOCK;
+    if (!searcher->device.gpu)
+        return searcher->threads;
+    if (searcher->tree.to_end) {
+        Shape shape = searcher->kernels->solver_shape(blocks * TREE_BLOCK);
+        blocks = (int)shape.grid.x, searcher->tree.solver_block = (int)shape.block.x;
+    }
+    return blocks * searcher->device.units;
+}
+
 RoundDriver rounds_begin(Searcher *searcher, RootSearch *root_search, Pass pass, int empties,
                          Failure *failure) {
     Tree *tree = &searcher->tree;
-    RoundDriver rounds = {searcher, root_search, failure,           smaller(pass.depth, empties),
-                          0,        0,           tree->tuning.doubt};
+    RoundDriver rounds = {searcher, root_search,        failure, smaller(pass.depth, empties), 0,
+                          0,        tree->tuning.doubt, 0};
     tree->pass = pass;
     tree->to_end = pass.depth >= empties;
     int leaf = (int)(tree->to_end ? tree->tuning.leaf_empties : tree->tuning.leaf_depth);
     tree->plies = larger(rounds.depth - leaf, 1) + 1;
     rounds.quota = rounds_wanted_jobs(&rounds);
+    rounds.leaf_blocks = shape_leaves(searcher);
     searcher->counts = (TreeCounts){0};
     return rounds;
 }
@@ -91,11 +105,8 @@ static bool launch_round(const RoundDriver *rounds) {
         going = launch(rounds, STEP_EXPAND, ply, blocks[ply]) &&
                 launch(rounds, STEP_CHOOSE, ply, blocks[ply]);
     }
-    int leaf_blocks = searcher->device.gpu
-                          ? (int)(searcher->steering.threads + 0.5f) * searcher->device.units
-                          : searcher->threads;
-    going = going &&
-            launch(rounds, tree->to_end ? STEP_SOLVE_LEAVES : STEP_SEARCH_LEAVES, 0, leaf_blocks);
+    going = going && launch(rounds, tree->to_end ? STEP_SOLVE_LEAVES : STEP_SEARCH_LEAVES, 0,
+                            rounds->leaf_blocks);
     while (going && ply-- > 0)
         going = launch(rounds, STEP_BACK_UP, ply, blocks[ply]);
     return going;

@@ -20,6 +20,7 @@ typedef struct {
     int depth; /* the most that any root has */
     double quota, all_jobs;
     float doubt;
+    int leaf_blocks;
 } RoundDriver;
 
 RootProbe probe_of(const Position *position, int guess, size_t owner);

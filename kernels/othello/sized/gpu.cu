@@ -28,10 +28,10 @@ STEP_KERNEL(rounds_solve_leaves) {
 #if BOARD_WIDE
     WalkFrame frames[LEAF_FRAMES];
 #else
-    __shared__ WalkFrame stacks[TREE_BLOCK][LEAF_FRAMES];
+    extern __shared__ WalkFrame stacks[][LEAF_FRAMES];
     WalkFrame *frames = stacks[threadIdx.x];
 #endif
-    rounds_search_jobs(&tree, &setting, frames, thread_index(), gridDim.x * TREE_BLOCK, true);
+    rounds_search_jobs(&tree, &setting, frames, thread_index(), gridDim.x * blockDim.x, true);
 }
 STEP_KERNEL(rounds_search_leaves) {
     WalkFrame frames[LEAF_FRAMES];
@@ -66,8 +66,29 @@ static void load() {
         load_kernels(kernel);
 }
 
+static size_t solver_bytes(int block) {
+    return BOARD_WIDE ? 0 : block * LEAF_FRAMES * sizeof(WalkFrame);
+}
+
+/* Smaller blocks waste less of a small shared memory. A block that had to wait for room would keep
+ * its first jobs waiting too. */
+static Shape solver_shape(int threads) {
+    Shape best = {{1, 1, 1}, {32, 1, 1}};
+    for (int block = TREE_BLOCK; block >= 32; block /= 2) {
+        int blocks = 0;
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, rounds_solve_leaves, block,
+                                                      solver_bytes(block));
+        blocks = smaller(blocks, threads / block);
+        if (blocks * block > (int)(best.grid.x * best.block.x))
+            best.grid.x = blocks, best.block.x = block;
+    }
+    return best;
+}
+
 static void launch(TreeStep step, const Tree *tree, int ply, int blocks) {
-    steps[step]<<<blocks, TREE_BLOCK>>>(*tree, setting_of(tree->model), ply);
+    int block = step == STEP_SOLVE_LEAVES ? tree->solver_block : TREE_BLOCK;
+    steps[step]<<<blocks, block, step == STEP_SOLVE_LEAVES ? solver_bytes(block) : 0>>>(
+        *tree, setting_of(tree->model), ply);
 }
 
 template <TrainStep step>
@@ -86,6 +107,6 @@ static void train(TrainStep step, const Training *training) {
         *training, setting_of(training->model), items);
 }
 
-const OthelloKernels SIZED(othello_gpu) = {
-    sizeof(NodeBoard), sizeof(Leaf), sizeof(Subtree), sizeof(WalkFrame),
-    sizeof(Sample),    load,         launch,          train};
+const OthelloKernels SIZED(othello_gpu) = {sizeof(NodeBoard), sizeof(Leaf),   sizeof(Subtree),
+                                           sizeof(WalkFrame), sizeof(Sample), load,
+                                           solver_shape,      launch,         train};

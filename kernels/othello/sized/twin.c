@@ -51,6 +51,12 @@ static void train(TrainStep step, const Training *training) {
         train_items(step, training, &setting, item, smaller(item + chunk, items));
 }
 
-const OthelloKernels SIZED(othello_cpu) = {
-    sizeof(NodeBoard), sizeof(Leaf), sizeof(Subtree), sizeof(WalkFrame),
-    sizeof(Sample),    NULL,         launch,          train};
+const OthelloKernels SIZED(othello_cpu) = {sizeof(NodeBoard),
+                                           sizeof(Leaf),
+                                           sizeof(Subtree),
+                                           sizeof(WalkFrame),
+                                           sizeof(Sample),
+                                           NULL,
+                                           NULL,
+                                           launch,
+                                           train};
