@@ -42,7 +42,7 @@ enum {
     CORRECTION_ONE = 8 * WEIGHT_UNIT,
 };
 
-typedef struct {
+typedef struct __attribute__((aligned(8))) {
     int16_t start[NETWORK_LANES];
     int16_t weights[NETWORK_LANES + 1][NETWORK_HIDDEN]; /* the last for the patterns' value */
     int16_t bias[NETWORK_HIDDEN];
@@ -52,8 +52,12 @@ typedef struct {
 
 /* What the squares of a row add to each shape, by whether the row is read backwards, how far it
  * lies from the edge, and its bits. */
+typedef struct __attribute__((aligned(16))) {
+    uint16_t of[NETWORK_SHAPES];
+} RowPlaces;
+
 typedef struct {
-    uint16_t places[2][3][256][NETWORK_SHAPES];
+    RowPlaces places[2][3][256];
 } NetworkShapes;
 
 /* Also the layout of its file, before compression. */
@@ -66,9 +70,11 @@ typedef struct __attribute__((aligned(64))) Network {
 /* Bytes are added side by side in words, which on a CPU are whole vectors. */
 #ifdef __CUDACC__
 typedef uint64_t LaneWord;
-#define SIDE_BY_SIDE
+typedef int HiddenSum; /* which wraps to 16 bits once, not after each addition */
+#define SIDE_BY_SIDE UNROLLED
 #else
 typedef uint64_t LaneWord __attribute__((vector_size(NETWORK_LANES), may_alias));
+typedef int16_t HiddenSum;
 #define SIDE_BY_SIDE _Pragma("omp simd")
 #endif
 
@@ -81,21 +87,21 @@ PORTABLE int network_byte(int lane) {
  * corners. A digit of 0 in base 3 leaves those shapes, and the third row, alone. */
 PORTABLE void network_add_plane(const NetworkShapes *shapes, int corner, Bits plane, int senary,
                                 int ternary, uint16_t found[NETWORK_SHAPES]) {
-    const uint16_t(*places)[256][NETWORK_SHAPES] = shapes->places[corner >= 2];
+    const RowPlaces(*places)[256] = shapes->places[corner >= 2];
     uint64_t rows = corner == 1 || corner == 2 ? window_reverse_rows(plane) : plane;
-    const uint16_t *first = places[0][rows & 255], *second = places[1][rows >> 8 & 255];
-    const uint16_t *third = places[2][rows >> 16 & 255];
+    const RowPlaces first = places[0][rows & 255], second = places[1][rows >> 8 & 255];
+    const RowPlaces third = places[2][rows >> 16 & 255];
     const uint16_t six = (uint16_t)senary, three = (uint16_t)ternary;
     const uint16_t digits[NETWORK_SHAPES] = {six, six, six, six, six, three, three, three};
     SIDE_BY_SIDE
     for (int shape = 0; shape < NETWORK_SHAPES; shape++)
         found[shape] +=
-            digits[shape] * (first[shape] + second[shape] + (ternary ? third[shape] : 0));
+            digits[shape] * (first.of[shape] + second.of[shape] + (ternary ? third.of[shape] : 0));
 }
 
 PORTABLE int network_diagonal(const NetworkShapes *shapes, int corner, Bits discs) {
     uint32_t bits = diagonal_byte(discs & (corner & 1 ? 0x0102040810204080 : 0x8040201008040201));
-    return shapes->places[corner == 1 || corner == 2][0][bits][SHAPE_EDGE];
+    return shapes->places[corner == 1 || corner == 2][0][bits].of[SHAPE_EDGE];
 }
 
 /* Lists the embeddings of each corner, clockwise from a1. */
@@ -161,12 +167,39 @@ PORTABLE int16_t network_clipped(int16_t value, int16_t limit) {
     return capped > 0 ? capped : 0;
 }
 
+PORTABLE const NetworkHead *network_head(const Network *network, Board board) {
+    return network->heads + smaller(64 - bits_count(board.mine | board.theirs), NETWORK_HEADS - 1);
+}
+
+/* The layers after the embeddings. `inputs` has the clipped lanes, and room for one more. */
+PORTABLE int network_conclude(const NetworkHead *head, int16_t inputs[NETWORK_LANES + 1],
+                              int patterns) {
+    HiddenSum hidden[NETWORK_HIDDEN];
+    inputs[NETWORK_LANES] = (int16_t)(patterns * (INPUT_ONE / PATTERNS_ONE));
+    head = (const NetworkHead *)__builtin_assume_aligned(head, 8);
+    for (int unit = 0; unit < NETWORK_HIDDEN; unit++)
+        hidden[unit] = head->bias[unit];
+    UNROLLED
+    for (int input = 0; input <= NETWORK_LANES; input++) {
+        SIDE_BY_SIDE
+        for (int unit = 0; unit < NETWORK_HIDDEN; unit++)
+            hidden[unit] =
+                (HiddenSum)(hidden[unit] + (head->weights[input][unit] * inputs[input] >> 16));
+    }
+    int output = head->output_bias + head->of_patterns * patterns;
+    for (int unit = 0; unit < NETWORK_HIDDEN; unit++)
+        output += head->of_hidden[unit] * network_clipped((int16_t)hidden[unit], INT16_MAX);
+    for (int lane = 0; lane < NETWORK_LANES; lane++)
+        output += head->of_lanes[lane] * inputs[lane];
+    return clamped(patterns + output / (OUTPUT_ONE / CORRECTION_ONE), -63 * WEIGHT_UNIT,
+                   63 * WEIGHT_UNIT);
+}
+
 /* A better value, in WEIGHT_UNITs, for a board to which evaluate_finely gives `patterns`. */
 PORTABLE int network_refine(const Network *network, Board board, Bits moves, int patterns) {
-    const NetworkHead *head =
-        network->heads + smaller(64 - bits_count(board.mine | board.theirs), NETWORK_HEADS - 1);
+    const NetworkHead *head = network_head(network, board);
     uint16_t features[4][NETWORK_FEATURES];
-    int16_t sums[4][NETWORK_LANES], inputs[NETWORK_LANES + 1], hidden[NETWORK_HIDDEN];
+    int16_t sums[4][NETWORK_LANES], inputs[NETWORK_LANES + 1];
     network_features(&network->shapes, board, moves, features);
     network_embed(network, features, sums);
     SIDE_BY_SIDE
@@ -178,22 +211,7 @@ PORTABLE int network_refine(const Network *network, Board board, Bits moves, int
                                   network_clipped((int16_t)(start + sums[3][lane]), LANE_ONE)) *
                                  (INPUT_ONE / LANE_ONE));
     }
-    inputs[NETWORK_LANES] = (int16_t)(patterns * (INPUT_ONE / PATTERNS_ONE));
-    SIDE_BY_SIDE
-    for (int unit = 0; unit < NETWORK_HIDDEN; unit++) {
-        int16_t sum = head->bias[unit];
-        UNROLLED
-        for (int input = 0; input <= NETWORK_LANES; input++)
-            sum = (int16_t)(sum + (head->weights[input][unit] * inputs[input] >> 16));
-        hidden[unit] = network_clipped(sum, INT16_MAX);
-    }
-    int output = head->output_bias + head->of_patterns * patterns;
-    for (int unit = 0; unit < NETWORK_HIDDEN; unit++)
-        output += head->of_hidden[unit] * hidden[unit];
-    for (int lane = 0; lane < NETWORK_LANES; lane++)
-        output += head->of_lanes[lane] * inputs[lane];
-    return clamped(patterns + output / (OUTPUT_ONE / CORRECTION_ONE), -63 * WEIGHT_UNIT,
-                   63 * WEIGHT_UNIT);
+    return network_conclude(head, inputs, patterns);
 }
 
 /* By how much, in WEIGHT_UNITs, the network seldom moves the patterns' value. */

@@ -98,6 +98,17 @@ PORTABLE uint32_t shared_replace(uint32_t *place, uint32_t expected, uint32_t va
 #endif
 }
 
+PORTABLE void shared_raise_word(uint64_t *place, uint64_t value) {
+#ifdef __CUDA_ARCH__
+    atomicMax((unsigned long long *)place, value);
+#else
+    uint64_t held = __atomic_load_n(place, __ATOMIC_RELAXED);
+    while (held < value && !__atomic_compare_exchange_n(place, &held, value, true, __ATOMIC_RELAXED,
+                                                        __ATOMIC_RELAXED))
+        continue;
+#endif
+}
+
 /* NOLINTEND(readability-non-const-parameter) */
 
 /* Reads a value that other threads may be writing. */

@@ -12,8 +12,8 @@
 enum { PACKING_LEVEL = 19 };
 
 static void print_news(void *start, const CoachNews *news) {
-    printf("%7d of %d games: on the new ones the patterns are off by %.2f, and the network by %.2f"
-           "  %.0f s\n",
+    printf("%7d of %d games: on the new ones the patterns are off by %.3f, and the network by %.3f"
+           "  %.1f s\n",
            news->games, news->all_games, news->patterns_error, news->network_error,
            omp_get_wtime() - *(double *)start);
     fflush(stdout);
@@ -28,7 +28,9 @@ int main(int argc, char **argv) {
     static Network network;
     static char packed[ZSTD_COMPRESSBOUND(sizeof network)];
     Failure failure = {0};
-    if (coach_train(&(CoachSetup){effort, 1, print_news, &start}, &network, &failure)) {
+    Device device;
+    if (device_open(DEVICE_AUTO, &device, &failure) &&
+        coach_train(&(CoachSetup){&device, effort, 1, print_news, &start}, &network, &failure)) {
         size_t size = ZSTD_compress(packed, sizeof packed, &network, sizeof network, PACKING_LEVEL);
         if (ZSTD_isError(size))
             failure_set(&failure, STATUS_SYSTEM, "out of memory while packing the network");

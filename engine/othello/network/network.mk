@@ -1,4 +1,4 @@
-# make network  trains the evaluation's network again, on the CPU. It must follow `make weights`.
+# make network  trains the evaluation's network again (needs a GPU). It must follow `make weights`.
 # NETWORK_EFFORT scales the number of games.
 NETWORK_EFFORT ?= 1
 

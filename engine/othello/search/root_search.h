@@ -43,6 +43,12 @@ typedef struct {
 bool plain_pass(RootSearch *root_search);
 bool rounds_pass(RootSearch *root_search);
 bool threads_pass(RootSearch *root_search);
+/* The best-first search, which gives a result after every round. True if it ended because an exact
+ * solve would fit in the time that is left. */
+bool best_first_search(RootSearch *root_search);
+
+/* Makes what the pass has found the search's result. */
+void root_search_record(const RootSearch *root_search);
 
 bool root_search_must_stop(const RootSearch *root_search);
 bool root_search_to_end(const RootSearch *root_search);

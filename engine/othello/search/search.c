@@ -1,6 +1,5 @@
 /* Iterative deepening: which passes a search makes, and the result that they leave. */
 #include <omp.h>
-#include <stdlib.h>
 
 #include "engine/othello/search/pvs.h"
 #include "engine/othello/search/tree_summary.h"
@@ -58,15 +57,25 @@ static bool is_anytime(const SearchRequest *request) {
     return request->seconds > 0 || request->progress;
 }
 
+/* With a clock and no depth to keep to, the rounds of an 8x8 board go best first. */
+static bool goes_best_first(const RootSearch *root_search) {
+    const SearchRequest *request = root_search->request;
+    return root_search->searcher->method == SEARCH_ROUNDS && request->seconds > 0 &&
+           request->depth <= 0 && !request->short_of_proof && !request->patterns_only &&
+           !request->run && root_search->empties > SELECTIVE_EMPTIES &&
+           root_search->root.width == 8 && root_search->root.height == 8;
+}
+
 /* A solve makes shallow passes only to order its moves, and the patterns do for that. */
 static bool wants_network(const RootSearch *root_search) {
     const SearchRequest *request = root_search->request;
     bool short_of_end = request->depth > 0
                             ? request->depth < root_search->empties
                             : is_anytime(request) && root_search->empties > SELECTIVE_EMPTIES;
-    return short_of_end && !request->patterns_only &&
-           root_search->searcher->method == SEARCH_TUNED && root_search->root.width == 8 &&
-           root_search->root.height == 8;
+    return goes_best_first(root_search) ||
+           (short_of_end && !request->patterns_only &&
+            root_search->searcher->method == SEARCH_TUNED && root_search->root.width == 8 &&
+            root_search->root.height == 8);
 }
 
 static int plan_passes(const RootSearch *root_search, Pass *passes) {
@@ -75,7 +84,7 @@ static int plan_passes(const RootSearch *root_search, Pass *passes) {
     int empties = root_search->empties, count = 0;
     int goal = request->depth > 0 ? smaller(request->depth, empties) : empties;
     bool plain = searcher->method == SEARCH_PLAIN, rounds = searcher->method == SEARCH_ROUNDS;
-    bool anytime = is_anytime(request);
+    bool anytime = is_anytime(request) && !goes_best_first(root_search);
     int reach = rounds ? clamped(40 - empties, END_IN_REACH, ROUNDS_END_IN_REACH) : END_IN_REACH;
     int last = goal < empties ? goal : empties - reach;
     if (rounds && !anytime && goal == empties)
@@ -116,54 +125,6 @@ static void begin_pass(RootSearch *root_search, Pass pass) {
     }
 }
 
-static MoveScore score_of(const RootSearch *root_search, const RootMove *move) {
-    TreeEntry bounds = root_search->passed ? entry_opposed(move->bounds) : move->bounds;
-    return (MoveScore){
-        .move = root_search->passed ? MOVE_PASS : move->move,
-        .lower = bounds.lower,
-        .upper = bounds.upper,
-        .score = clamped(whole_discs(bounds.guess), bounds.lower, bounds.upper),
-        .depth = smaller(root_search->pass.depth, root_search->empties),
-        .proof = bounds.lower == bounds.proof_lower && bounds.upper == bounds.proof_upper,
-        .nodes = move->nodes + move->pass_nodes,
-        .leaves = move->leaves + move->pass_leaves,
-    };
-}
-
-int search_by_score(const void *one, const void *other) {
-    const MoveScore *a = one, *b = other;
-    return a->score != b->score ? b->score - a->score : a->move - b->move;
-}
-
-static void record_result(const RootSearch *root_search) {
-    SearchResult *result = root_search->result;
-    const RootMove *best = root_search->moves + root_search->best;
-    result->moves[0] = score_of(root_search, best);
-    result->move_count = 1;
-    result->proof = best->bounds.proof_lower == best->bounds.proof_upper;
-    for (const RootMove *move = root_search->moves;
-         move < root_search->moves + root_search->move_count; move++) {
-        result->proof &= move->bounds.proof_upper <= best->bounds.proof_lower;
-        if (move != best && !root_search->passed)
-            result->moves[result->move_count++] = score_of(root_search, move);
-    }
-    qsort(result->moves + 1, (size_t)result->move_count - 1, sizeof(MoveScore), search_by_score);
-    result->moves->proof &= result->proof || !root_search->passed;
-    result->move = result->moves->move;
-    result->score = result->moves->score;
-    result->depth = result->moves->depth;
-    if (result->proof || root_search->pass.selectivity == SELECTIVITY_NONE)
-        result->full_depth = result->depth;
-    result->confidence =
-        result->proof ? 100 : selectivity_confidence(root_search->pass.selectivity);
-    result->line_length = 0;
-    if (root_search->passed)
-        result->line[result->line_length++] = MOVE_PASS;
-    result->line[result->line_length++] = best->move;
-    for (int i = 0; i < root_search->line_length && result->line_length < SEARCH_MAX_LINE; i++)
-        result->line[result->line_length++] = root_search->line[i];
-}
-
 /* An unfinished pass still counts if it has shown a move to beat the last pass's best. */
 static void record_improvement(RootSearch *root_search, int old_best) {
     if (root_search->request->every_move || root_search->passed ||
@@ -172,7 +133,7 @@ static void record_improvement(RootSearch *root_search, int old_best) {
         return;
     SearchResult *result = root_search->result;
     int depth = result->depth, full_depth = result->full_depth, confidence = result->confidence;
-    record_result(root_search);
+    root_search_record(root_search);
     result->depth = depth, result->full_depth = full_depth, result->confidence = confidence;
 }
 
@@ -205,7 +166,7 @@ static void deepen(RootSearch *root_search) {
             record_improvement(root_search, old_best);
             break;
         }
-        record_result(root_search);
+        root_search_record(root_search);
         tree_summary_report(root_search, methods[method].last_phase, true);
     }
     tree_summary_report(root_search, methods[method].last_phase, false);
@@ -239,8 +200,9 @@ bool search_position(Searcher *searcher, const Position *position, const SearchR
         return false;
     list_moves(&root_search);
     if (root_search.move_count) {
-        record_result(&root_search);
-        deepen(&root_search);
+        root_search_record(&root_search);
+        if (!goes_best_first(&root_search) || best_first_search(&root_search))
+            deepen(&root_search);
     } else if (request->run) {
         tree_summary_begin_run(&root_search);
     }

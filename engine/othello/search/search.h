@@ -57,9 +57,10 @@ typedef struct {
     int score;      /* exact if `proof`, or else an estimate */
     bool proof;     /* searched to the end of the game with nothing pruned on a guess */
     bool book;      /* looked up, not searched */
-    int depth;      /* of the last finished pass, in discs placed */
+    int depth;      /* of the last finished pass, or of the best line, in discs placed */
     int full_depth; /* which every line reached: that of the last pass to prune on no guess */
-    int confidence; /* the width of the last pass's margins, in percent; no chance of being right */
+    int confidence; /* the width of the last pass's margins, in percent; no chance of being right.
+                     * 0 after a best-first search, which has none. */
     int line[SEARCH_MAX_LINE], line_length; /* the expected play, from `move` on, with passes */
     MoveScore moves[SEARCH_MAX_MOVES];      /* best first; a forced pass is the only entry */
     int move_count;
@@ -71,12 +72,12 @@ struct SearchTree; /* engine/othello/search/tree.h */
 
 typedef struct {
     int depth;       /* in discs placed; 0: to the end of the game */
-    double seconds;  /* 0: no limit */
+    double seconds;  /* 0: no limit. With one and no depth, the rounds of 8x8 go best first. */
     uint64_t nodes;  /* it stops soon after so many; 0: no limit */
     bool every_move; /* a score for each legal move, not only for the best */
     /* From 1 to 3, a search to the end prunes on ever bolder guesses, and gives an estimate. */
     int short_of_proof;
-    bool patterns_only; /* without the network, which the CPU's tuned search has on 8x8 */
+    bool patterns_only; /* without the network, which the CPU's and best-first searches have */
     /* Set from any thread to end the search within 50 ms. The result is then the best so far, and
      * always holds a legal move. May be NULL. */
     const atomic_bool *stop;

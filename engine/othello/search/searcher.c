@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "engine/othello/search/grower.h"
 #include "engine/othello/search/weights.h"
 
 #define MEBIBYTES(count) ((size_t)(count) << 20)
@@ -88,8 +89,10 @@ Searcher *searcher_open(const SearchSetup *setup, Failure *failure) {
 }
 
 void searcher_close(Searcher *searcher) {
-    if (searcher)
-        storage_free(&searcher->device, searcher->memory, searcher->bytes);
+    if (!searcher)
+        return;
+    grower_close(searcher->grower);
+    storage_free(&searcher->device, searcher->memory, searcher->bytes);
     free(searcher);
 }
 
@@ -171,6 +174,8 @@ void searcher_widen(Searcher *searcher, int bits) {
 
 bool searcher_forget(Searcher *searcher, int width, int height, Failure *failure) {
     searcher->tree.model.width = 0;
+    if (searcher->grower)
+        searcher->grower->network = NULL;
     return searcher_prepare(searcher, width, height, failure) &&
            (searcher->method == SEARCH_TUNED || searcher_read(searcher, 0, failure));
 }

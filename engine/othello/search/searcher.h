@@ -34,6 +34,7 @@ struct Searcher {
     size_t job_bytes; /* at tree.jobs */
     uint32_t max_buckets;
     Steering steering;
+    struct Grower *grower; /* from the first best-first search on */
 
     /* Copies on the host. */
     Root roots[SEARCHER_MAX_ROOTS];

@@ -310,8 +310,9 @@ static const struct {
 bool tree_summary_launch(RootSearch *root_search, TreeStep step, int ply, int blocks) {
     Searcher *searcher = root_search->searcher;
     Run *run = root_search->request->run;
+    int block = step == STEP_SOLVE_LEAVES ? searcher->tree.solver_block : TREE_BLOCK;
     Launch launch = {steps[step].kernel,
-                     {{(uint32_t)blocks, 1, 1}, {TREE_BLOCK, 1, 1}},
+                     {{(uint32_t)blocks, 1, 1}, {(uint32_t)block, 1, 1}},
                      {{"ply", ply}},
                      (int)root_search->rounds,
                      (int)steps[step].phase};
@@ -332,13 +333,18 @@ bool tree_summary_launch(RootSearch *root_search, TreeStep step, int ply, int bl
     return going;
 }
 
+bool tree_summary_due(const RootSearch *root_search) {
+    return root_search->request->progress &&
+           omp_get_wtime() - root_search->last_report >= SECONDS_BETWEEN_REPORTS;
+}
+
 void tree_summary_report(RootSearch *root_search, SearchPhase phase, bool now) {
     const SearchRequest *request = root_search->request;
     double time = omp_get_wtime();
     root_search->result->nodes = root_search_nodes(root_search);
     root_search->result->rounds = root_search->rounds;
     root_search->result->seconds = time - root_search->start;
-    if (!request->progress || (!now && time - root_search->last_report < SECONDS_BETWEEN_REPORTS))
+    if (!request->progress || (!now && !tree_summary_due(root_search)))
         return;
     root_search->last_report = time;
     if (tree_summary_draw(root_search, phase, -1))

@@ -5,7 +5,9 @@
 
 /* Launches one step on the searcher's tree, telling the run if there is one. */
 bool tree_summary_launch(RootSearch *root_search, TreeStep step, int ply, int blocks);
-/* Calls the progress callback, if it is time to. */
+/* Whether there is a progress callback, and it is time to call it. */
+bool tree_summary_due(const RootSearch *root_search);
+/* Calls it if so, or `now`. */
 void tree_summary_report(RootSearch *root_search, SearchPhase phase, bool now);
 
 /* Brings the searcher's SearchTree up to date. */

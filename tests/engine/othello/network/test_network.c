@@ -1,27 +1,22 @@
-/* The evaluation's network: its features, its integers, its training, and the one that ships. */
+/* The evaluation's network: its features, its integers, and the one that ships. */
 #include "tests/support/suite.h"
 
-#include <omp.h>
-#include <stdlib.h>
-
-#include "engine/othello/network/coach.h"
-#include "engine/othello/network/learner.h"
 #include "engine/othello/search/pvs.h"
 #include "engine/othello/search/weights.h"
+#include "kernels/othello/network.h"
+#include "tests/support/bitboards.h"
 #include "tests/support/positions.h"
 
-static Network networks[2];
+typedef struct {
+    Model model;
+    const Network *network;
+} Player;
 
-static SelfPlayer shipped_player(void) {
-    SelfPlayer player = {.depth = 1, .late_depth = 2, .exact_empties = 7};
+static Player shipped_player(void) {
+    Player player;
     assert_true(weights_model(8, 8, &player.model, &(Failure){0}));
     assert_true(weights_network(&player.network, &(Failure){0}));
     return player;
-}
-
-static Board board_of(const Position *position) {
-    return board_of_squares(position->discs[position->mover],
-                            position->discs[color_other(position->mover)]);
 }
 
 static int refined(const Network *network, Board board, int patterns) {
@@ -98,7 +93,7 @@ static void a_turned_board_has_the_same_value(void **state) {
 
 static void the_shipped_network_is_nearer_the_truth_than_the_patterns(void **state) {
     (void)state;
-    SelfPlayer player = shipped_player();
+    Player player = shipped_player();
     Pvs pvs = {.model = player.model, .threads = 1};
     double errors[2] = {0};
     uint64_t seed = 2;
@@ -118,7 +113,7 @@ static void the_shipped_network_is_nearer_the_truth_than_the_patterns(void **sta
 static void skipping_the_network_seldom_changes_a_bound(void **state) {
     (void)state;
     enum { COUNT = 200 };
-    SelfPlayer player = shipped_player();
+    Player player = shipped_player();
     Pvs pvs = {.model = player.model, .threads = 1, .network = player.network};
     uint64_t seed = 4;
     int wrong = 0, skipped = 0;
@@ -137,76 +132,7 @@ static void skipping_the_network_seldom_changes_a_bound(void **state) {
     assert_in_range(skipped, COUNT / 2, COUNT);
 }
 
-static void labels_are_exact_near_the_end_and_follow_the_game_before(void **state) {
-    (void)state;
-    SelfPlayer player = shipped_player();
-    double errors = 0, scores = 0;
-    for (uint64_t seed = 0; seed < 20; seed++) {
-        Example examples[SELF_PLAY_MAX_EXAMPLES];
-        for (int i = self_play_game(&player, NULL, scrambled(seed), examples); i--;) {
-            Position position = self_play_position(examples[i].board);
-            int empties = position_empties(&position);
-            if (empties > player.exact_empties + 2)
-                break;
-            int score =
-                WEIGHT_UNIT * pvs_narrow.solve(&(Pvs){.model = player.model}, &position).score;
-            assert_true(empties > player.exact_empties || examples[i].label == score);
-            errors += empties > player.exact_empties ? pow(examples[i].label - score, 2) : 0;
-            scores += empties > player.exact_empties ? pow(score, 2) : 0;
-        }
-    }
-    assert_true(errors < scores / 16);
-}
-
-/* The rule is that a move of the mover's on an edge is worth 3 discs, which spreads by 8. Rounding
- * the 40 embeddings of each lane costs about two thirds of a disc. */
-static void the_learner_finds_a_rule_and_its_integers_keep_it(void **state) {
-    (void)state;
-    enum { COUNT = 3000, KEPT_OUT = 200 };
-    static Example examples[COUNT];
-    uint64_t seed = 3;
-    for (int i = 0; i < COUNT; i++) {
-        Position position = positions_random(8, 8, 30, &seed);
-        Board board = board_of(&position);
-        int moves = bits_count(board_moves(board, ~(Bits)0) & 0xff818181818181ff);
-        int patterns = i % 200 - 100;
-        examples[i] = (Example){board, (int16_t)patterns, (int16_t)(patterns + 24 * moves)};
-    }
-    Learner *learner = learner_open(1);
-    learner_fit(learner, examples + KEPT_OUT, COUNT - KEPT_OUT, 20000, 3, false);
-    learner_round(learner, networks);
-    double errors = 0, roundings = 0;
-    for (const Example *example = examples; example < examples + KEPT_OUT; example++) {
-        int value = refined(networks, example->board, example->patterns);
-        errors += pow(value - example->label, 2);
-        roundings += pow(value - (double)learner_value(learner, example), 2);
-    }
-    free(learner);
-    assert_in_range(sqrt(errors / KEPT_OUT), 0, 3 * WEIGHT_UNIT);
-    assert_in_range(sqrt(roundings / KEPT_OUT), 0, 3 * WEIGHT_UNIT / 4);
-}
-
-static void keep_news(void *last, const CoachNews *news) {
-    *(CoachNews *)last = *news;
-}
-
-static void training_repeats_with_any_number_of_threads(void **state) {
-    (void)state;
-    CoachNews news = {0};
-    for (int i = 0; i < 2; i++) {
-        omp_set_num_threads(1 + i);
-        assert_true(
-            coach_train(&(CoachSetup){0.00002, 7, keep_news, &news}, networks + i, &(Failure){0}));
-    }
-    assert_true(news.games > 4 && news.games == news.all_games && news.network_error > 0);
-    assert_int_equal(memcmp((const char *)networks, (const char *)(networks + 1), sizeof *networks),
-                     0);
-}
-
 SUITE(cmocka_unit_test(features_are_what_the_squares_spell),
       cmocka_unit_test(a_turned_board_has_the_same_value),
       cmocka_unit_test(the_shipped_network_is_nearer_the_truth_than_the_patterns),
-      cmocka_unit_test(skipping_the_network_seldom_changes_a_bound),
-      cmocka_unit_test(labels_are_exact_near_the_end_and_follow_the_game_before),
-      cmocka_unit_test(the_learner_finds_a_rule_and_its_integers_keep_it),
-      cmocka_unit_test(training_repeats_with_any_number_of_threads))
+      cmocka_unit_test(skipping_the_network_seldom_changes_a_bound))
