@@ -15,27 +15,28 @@ enum {
     USUAL_MOVES = 10,
 };
 
+/* These and the haste come from tests/bench/temper.c. */
 static const Temper temper = {
-    .spread = 1.0f,
-    .late = 0.9f,
-    .settle = 0.01f,
-    .tail = 9,
-    .narrow = 1.2f,
-    .widen = -0.5f,
-    .reach = 1.5f,
-    .hope = 0.35f,
-    .closing = 2.2f,
-    .soft = 0.3f,
-    .trust = 0.7f,
-    .bonus = 0.55f,
-    .prior = 0.18f,
-    .fade = 0.35f,
-    .tempo = -0.25f,
-    .cap = 2.2f,
-    .least = 0.6f,
-    .lag = 0.45f,
-    .soft_settle = 0.13f,
-    .spill = 0.85f,
+    .spread = 0.935f,
+    .late = 1.14f,
+    .settle = 0.147f,
+    .tail = 29,
+    .narrow = 0.444f,
+    .widen = -0.779f,
+    .reach = 4.87f,
+    .hope = 1.58f,
+    .closing = 8.18f,
+    .lag = 0.0286f,
+    .least = 0.326f,
+    .cap = 8.41f,
+    .spill = 0.406f,
+    .soft = 0.406f,
+    .soft_settle = 0.061f,
+    .trust = 0.756f,
+    .bonus = 1.12f,
+    .prior = 0.318f,
+    .fade = 0.639f,
+    .tempo = -0.349f,
 };
 
 static Grower *grower_open(Searcher *searcher, Failure *failure) {
@@ -48,7 +49,7 @@ static Grower *grower_open(Searcher *searcher, Failure *failure) {
     grower->searcher = searcher;
     grower->kernels = &growth_cpu;
     grower->growth.temper = temper;
-    grower->haste = 0.35f, grower->breadth = 1.5f;
+    grower->haste = 0.231f, grower->breadth = 1.5f;
 #if WARPWALK_CUDA
     if (searcher->device.gpu) {
         grower->kernels = &growth_gpu;

@@ -73,7 +73,7 @@ typedef struct {
         narrow; /* the spread's logarithm falls by up to this where the mover is above the bar... */
     float widen;   /* ...and grows by up to this below it */
     float reach;   /* the distance from the bar that gives half of either */
-    float hope;    /* how much of the way up to the bar counts as being behind */
+    float hope;    /* each disc that the best lacks to the bar puts all so many behind */
     float closing; /* the weight goes with the move's openness, to this power */
     /* Its quota. */
     float lag;   /* how much of the tree so far is made up for, where it is not shared by weight */

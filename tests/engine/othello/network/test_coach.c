@@ -31,16 +31,17 @@ static School school_after_games(const Device *device) {
     School school = {device,
                      searcher_open(&(SearchSetup){device, SEARCH_ROUNDS, 32 << 20, 1}, &failure),
                      {.games = GAMES}};
-    const Network *shipped;
+    const Network *shipped = NULL;
     Learner *memory = storage_allocate(device, school_bytes, &failure);
     assert_true(memory && school.searcher && weights_network(&shipped, &failure) &&
-                searcher_prepare(school.searcher, 8, 8, &failure) &&
-                grower_begin(school.searcher, shipped, &failure));
+                searcher_prepare(school.searcher, 8, 8, &failure));
+    Grower *grower = grower_begin(school.searcher, shipped, &failure);
+    assert_non_null(grower);
     Learning *learning = &school.learning;
     learning->learner = memory, learning->gradient = memory + 1;
     learning->mean = memory + 2, learning->square = memory + 3;
     learning->examples = (Example *)(memory + 4);
-    assert_true(coach_play(school.searcher->grower, learning, 6, &failure) &&
+    assert_true(coach_play(grower, learning, 6, &failure) &&
                 storage_copy(device, examples, learning->examples, sizeof examples, &failure));
     return school;
 }
@@ -75,8 +76,9 @@ static double rule_error(void) {
          example++) {
         int value = network_refine(&network, example->board, board_moves(example->board, ~(Bits)0),
                                    example->patterns[0]);
-        errors +=
-            example->board.mine ? pow(value - example->label * WEIGHT_UNIT / TWIG_UNIT, 2) : 0;
+        errors += example->board.mine
+                      ? pow(value - (double)example->label * WEIGHT_UNIT / TWIG_UNIT, 2)
+                      : 0;
     }
     return sqrt(errors);
 }

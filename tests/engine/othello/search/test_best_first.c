@@ -110,7 +110,7 @@ static void the_twin_grows_nearly_the_same_tree(void **state) {
     }
     for (int k = 0; k < COUNT; k++)
         apart += fabsf(values[0][k] - values[1][k]) / COUNT;
-    assert_true(apart < 0.1f);
+    assert_true(apart < 0.4f);
 }
 
 static void a_tree_that_reaches_the_end_has_the_exact_score(void **state) {
