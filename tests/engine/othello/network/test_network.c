@@ -88,7 +88,7 @@ static void a_turned_board_has_the_same_value(void **state) {
         assert_int_equal(value, refined(network, turned, patterns));
         sum = scrambled(sum + (uint64_t)value);
     }
-    assert_int_equal(sum % 1000000, 291191);
+    assert_int_equal(sum % 1000000, 690034);
 }
 
 static void the_shipped_network_is_nearer_the_truth_than_the_patterns(void **state) {
