@@ -66,7 +66,7 @@ static void the_search_shows_while_the_engine_thinks(void **state) {
 
 static void the_engine_keeps_your_reply_to_itself_and_settings_are_remembered(void **state) {
     (void)state;
-    Pty *pty = PLAY("--color", "white", "--size", "6", "--level", "7");
+    Pty *pty = PLAY("--color", "white", "--size=6", "--level=7", "--seed=1");
     pty_wait(pty, "Black played");
     pty_wait(pty, "(T shows the rest)");
     pty_send(pty, "T");
