@@ -103,7 +103,7 @@ static void descent_finds_a_rule_and_the_integers_keep_it(void **state) {
     coach_descend(school.device, learning, STEPS, 0.004f, true);
     assert_true(storage_copy(school.device, &learner, learning->learner, sizeof learner, &failure));
     learner_round(&learner, &network);
-    assert_in_range(100 * rule_error() / before, 0, 45);
+    assert_in_range(100 * rule_error() / before, 0, 35);
     school_close(&school);
 }
 
@@ -116,7 +116,7 @@ static void a_little_training_does_no_worse_than_the_patterns(void **state) {
     assert_true(coach_train(&(CoachSetup){device_of(state), 0.00002, 7, keep_news, &news}, &network,
                             &failure));
     assert_true(news.games > 4 && news.games == news.all_games);
-    assert_in_range(100 * news.network_error / news.patterns_error, 50, 120);
+    assert_in_range(100 * news.network_error / news.patterns_error, 50, 110);
 }
 
 SUITE(ON_BOTH_DEVICES(labels_are_exact_near_the_end_and_follow_the_game_before),

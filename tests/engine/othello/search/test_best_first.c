@@ -158,7 +158,7 @@ static void every_line_went_as_deep_as_it_says(void **state) {
         SearchResult result = search_nodes(&position, 150000);
         assert_true(!result.proof && result.nodes >= 150000);
         assert_in_range(result.full_depth, 3, 7);
-        assert_in_range(result.depth, larger(result.line_length - 2, 6), empties - 1);
+        assert_in_range(result.depth, larger(result.line_length - 2, 7), empties - 1);
         TranspositionTable table = searcher->tree.table;
         size_t bytes = (size_t)table.buckets * TABLE_WAYS * sizeof(Slot);
         table.slots = aligned_alloc(sizeof(Slot), bytes);
@@ -168,7 +168,7 @@ static void every_line_went_as_deep_as_it_says(void **state) {
         int counts[2] = {0};
         count_fans(&table, board_of(&position), result.full_depth, counts);
         free(table.slots);
-        assert_in_range(counts[false] - 1, 0, counts[true] / 5); /* the root has none */
+        assert_in_range(counts[false] - 1, 0, counts[true] / 8); /* the root has none */
     }
 }
 
