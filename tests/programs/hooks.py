@@ -88,6 +88,7 @@ print(type(torch.__loader__).__name__, type(torch.__spec__.loader).__name__)"""
 
 
 def triton() -> None:
+    write("triton/__init__.py", "")
     write("triton/backends/nvidia/driver.py", TRITON)
     write("triton/runtime/autotuner.py", AUTOTUNER)
     from triton.backends.nvidia.driver import CudaLauncher

@@ -156,6 +156,19 @@ static Snippet operand_name(const NanReport *report, const Sighting *seen) {
     return buffer_cell_name(&buffer, seen->cell.index);
 }
 
+/* Triton's and XLA's shared memory has no type, and a NaN there looks like a large integer. */
+static Snippet operand_value(const Sighting *seen) {
+    Buffer value = sighting_value(seen), as_float = value;
+    as_float.type = ELEMENT_F32;
+    if (buffer_unwritten(&value, 0))
+        return snippet_of("%s (never written)", buffer_text(&value, 0).text);
+    if (seen->space == SPACE_SHARED && value.type == ELEMENT_I32 &&
+        (special_is_canonical(&as_float, 0) || seen->bits == INT32_MAX))
+        return snippet_of("%s (%s as a float)", buffer_text(&value, 0).text,
+                          buffer_text(&as_float, 0).text);
+    return snippet_of("%s", buffer_text(&value, 0).text);
+}
+
 /* The latest loads, with those that are not finite first, and the range of the rest. */
 static void print_operands(const NanReport *report, const Provenance *writer) {
     char line[2048] = "";
@@ -170,9 +183,8 @@ static void print_operands(const NanReport *report, const Provenance *writer) {
             if ((special_of(number) == SPECIAL_NONE) != finite)
                 continue;
             if (shown < SHOWN_OPERANDS) {
-                SAY(line, "%s%s = %s%s", shown++ ? ", " : "", operand_name(report, seen).text,
-                    buffer_text(&value, 0).text,
-                    buffer_unwritten(&value, 0) ? " (never written)" : "");
+                SAY(line, "%s%s = %s", shown++ ? ", " : "", operand_name(report, seen).text,
+                    operand_value(seen).text);
                 continue;
             }
             rest++;

@@ -276,7 +276,26 @@ static void passes_only_what_it_saw(void **state) {
     assert_refused(RUN("nan", program_file("junk.wwt", "junk")), "junk.wwt");
 }
 
-SUITE(cmocka_unit_test(follows_an_overflow_back_past_a_mask),
+static void floats_among_shared_integers_are_shown_as_both(void **state) {
+    (void)state;
+    const char *path = program_file(
+        "words.cu", "__global__ void k(float *out) {\n"
+                    "    __shared__ int words[32];\n"
+                    "    words[threadIdx.x] = threadIdx.x ? 7 : (int)0xff800000;\n"
+                    "    __syncthreads();\n"
+                    "    out[threadIdx.x] = __int_as_float(words[0]) * (words[1] - 7);\n"
+                    "}\n"
+                    "int main() {\n"
+                    "    float *out, seen[32];\n"
+                    "    cudaMalloc(&out, sizeof seen), k<<<1, 32>>>(out);\n"
+                    "    cudaMemcpy(seen, out, sizeof seen, cudaMemcpyDeviceToHost);\n"
+                    "}\n");
+    assert_contains(assert_status(RUN("nan", "--device", "cpu", "--", path), 1)->out,
+                    "words[1] = 7, words[0] = -8388608 (-inf as a float).");
+}
+
+SUITE(cmocka_unit_test(floats_among_shared_integers_are_shown_as_both),
+      cmocka_unit_test(follows_an_overflow_back_past_a_mask),
       cmocka_unit_test(blames_the_softmax_of_a_row_that_is_all_masked),
       cmocka_unit_test(passes_over_what_nothing_loaded),
       cmocka_unit_test(runs_again_for_a_block_that_has_no_log),

@@ -36,7 +36,7 @@ static void tritons_launches_have_names_and_its_trials_go_aside(void **state) {
     (void)state;
     const char *printed = played("triton", NULL);
     assert_contains(printed, "begin scale(X,p.0,p.2,n) /");
-    assert_contains(printed, "hooks.py:98\nend\n1\naside 1\naside -1\n1\nbegin");
+    assert_contains(printed, "hooks.py:99\nend\n1\naside 1\naside -1\n1\nbegin");
     assert_contains(printed, "\nend\nits own error\nnote ");
     assert_contains(printed, "Python lines of Triton's kernels (");
     assert_contains(printed, ").\n1 1\n");
@@ -46,9 +46,9 @@ static void tritons_launches_have_names_and_its_trials_go_aside(void **state) {
 static void cupys_arrays_are_described_in_every_thread(void **state) {
     (void)state;
     assert_string_equal(played("cupy", NULL),
-                        "allocated 512 5\ndescribe =hooks.py:117@512:1,5/1\nfreed 512\n"
-                        "allocated 1024 48\ndescribe =hooks.py:114@1024:8,2/2,3/4,2/1\n"
-                        "freed 1024\nlaunch hooks.py:115\n");
+                        "allocated 512 5\ndescribe =hooks.py:118@512:1,5/1\nfreed 512\n"
+                        "allocated 1024 48\ndescribe =hooks.py:115@1024:8,2/2,3/4,2/1\n"
+                        "freed 1024\nlaunch hooks.py:116\n");
 }
 
 static void jax_is_watched_on_a_gpu_only(void **state) {
@@ -58,7 +58,7 @@ static void jax_is_watched_on_a_gpu_only(void **state) {
     assert_contains(printed, "platform\naside 1\naside -1\nfast fast\nNone None\n"
                              "describe =jit(f).in0@256:11,1048576/1\ndescribe "
                              "=jit(f).in1@512:11,524288/2,2/1\nbegin jit(f)() ");
-    assert_contains(printed, ":144 =@256:11,2/3,3/1 =@512:11,2/1,3/2\ndescribe =jit(f).out0@512");
+    assert_contains(printed, ":145 =@256:11,2/3,3/1 =@512:11,2/1,3/2\ndescribe =jit(f).out0@512");
     assert_contains(printed, "\nend =@512:11,2/1,3/2\n");
     setenv("XLA_PYTHON_CLIENT_ALLOCATOR", "bfc", 1);
     printed = played("jax", NULL);
