@@ -5,7 +5,7 @@
 
 typedef enum { STATE_STORED, STATE_SUMMARISED, STATE_UNKNOWN, STATE_DAMAGED } StoredState;
 
-/* For sqlite3_finalize. The reader must be `shaped`. */
+/* For database_shelve. The reader must be `shaped`. */
 struct sqlite3_stmt *summary_rows_query(const TraceReader *reader, int64_t number);
 /* Fills in `summary` if it is STATE_SUMMARISED. Only the buffer's id, type and size are used. */
 StoredState summary_rows_read(struct sqlite3_stmt *query, const Buffer *buffer, Summary *summary);

@@ -23,8 +23,7 @@ static const EndingKernels *kernels_for(const Searcher *searcher) {
 }
 
 static int thread_count(const Searcher *searcher, int empties) {
-    int units = searcher->device.gpu ? searcher->device.units : searcher->threads;
-    return units * kernels_for(searcher)->resident_threads(empties);
+    return searcher_units(searcher) * kernels_for(searcher)->resident_threads(empties);
 }
 
 static size_t fork_bytes(const EndingKernels *kernels) {

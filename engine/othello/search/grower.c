@@ -115,13 +115,9 @@ void trunk_add(const Grower *grower, Trunk *trunk, Board board) {
         bud_evaluate(&grower->growth.temper, &setting, grower->network, bud_of(board));
 }
 
-static int units_of(const Searcher *searcher) {
-    return searcher->device.gpu ? searcher->device.units : searcher->threads;
-}
-
 double grower_next_size(const Grower *grower) {
     const Searcher *searcher = grower->searcher;
-    double units = units_of(searcher);
+    double units = searcher_units(searcher);
     double most = searcher->device.gpu ? units * MOST_PER_UNIT : MOST_PER_THREAD;
     /* A leaf needs a stop, and those on the way to it. */
     most = fmin(most, grower->growth.max_stops);
@@ -135,7 +131,7 @@ bool grower_launch(Grower *grower, Failure *failure) {
                                            2 * sizeof(uint64_t) * growth->claim_count, failure))
         return false;
     for (GrowthStep step = GROWTH_SHARE; step <= GROWTH_BACK_UP; step++)
-        grower->kernels->launch(step, growth, units_of(grower->searcher));
+        grower->kernels->launch(step, growth, searcher_units(grower->searcher));
     return true;
 }
 

@@ -49,7 +49,7 @@ static void probe_learn(RootProbe *probe, TreeNode link, TreeEntry entry) {
 
 double rounds_wanted_jobs(const RoundDriver *rounds) {
     const Searcher *searcher = rounds->searcher;
-    int units = searcher->device.gpu ? searcher->device.units : searcher->threads;
+    int units = searcher_units(searcher);
     double jobs =
         fmax(searcher->steering.jobs * (float)units, searcher->steering.growth * rounds->all_jobs);
     jobs = fmin(jobs, units * (searcher->device.gpu ? MAX_JOBS_PER_UNIT : searcher->steering.jobs));

@@ -67,3 +67,8 @@ Root root_of(const Position *position);
 /* search_perft, with each thread visiting at most `steps` positions in a launch. */
 bool perft_in_steps(const Device *device, const Position *position, int depth, int steps,
                     uint64_t *count, uint64_t *launches, Failure *failure);
+
+/* A GPU's multiprocessors, or the CPU threads that it may use. */
+static inline int searcher_units(const Searcher *searcher) {
+    return searcher->device.gpu ? searcher->device.units : searcher->threads;
+}

@@ -34,10 +34,9 @@ inline const char *cudaGetErrorString(cudaError_t error) {
 
 namespace __warpwalk {
 
-template <class ProgramPlace, class Value>
-cudaError_t give(ProgramPlace *place, const Value &value) {
+template <class Place, class Value> cudaError_t give(Place *place, const Value &value) {
     if (place)
-        *place = (ProgramPlace)value;
+        *place = (Place)value;
     return warpwalk_result(place ? cudaSuccess : cudaErrorInvalidValue);
 }
 
